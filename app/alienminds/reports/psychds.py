@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,13 +12,11 @@ from sqlalchemy import Connection
 
 from .. import __version__
 from ..errors import Refusal
+from ..progress import Progress
 from ..store.studies import Study, versions_of
 from ..tasks.record import Tables
 from ..tasks.run import Json
 from .tables import Columns, iso_time, public_columns, table_batches
-
-Progress = Callable[[int], object]
-"""Told how many more participants are done."""
 
 
 def data_file(slug: str, table: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,13 +10,11 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import JSON, Connection, MetaData, func, select
 
 from ..errors import Refusal
+from ..progress import Progress
 from .database import Database
 from .home import home
 from .revisions import revision_of, upgrade
 from .schema import metadata
-
-Progress = Callable[[int], object]
-"""Told how many more responses are done."""
 
 
 def _copy(source: Connection, target: Connection, tables: MetaData, progress: Progress) -> None:

@@ -11,11 +11,12 @@ from pathlib import Path
 from sqlalchemy import Connection, Text, cast, select
 
 from ...errors import Refusal
+from ...progress import Progress
 from ...store.schema import participants, plans, responses
 from ...store.studies import Study, versions_of
 from ...studies.settings import parse_settings
 from ...tasks.record import Finished
-from ..psychds import Progress, data_file
+from ..psychds import data_file
 from .dataset import Dataset, Person, whole
 
 _PEOPLE_IN_A_BATCH = 100

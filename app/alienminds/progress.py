@@ -1,0 +1,37 @@
+"""Long work says how far it is. Whoever started it chooses how that is shown, and by default it is not."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+Progress = Callable[[int], object]
+"""Told how many more are done."""
+Display = Callable[[str, int | None], AbstractContextManager[Progress]]
+"""Shows one stage, given its label and its total, if that is known."""
+
+_display: ContextVar[Display] = ContextVar("display", default=lambda label, total: nullcontext(int))
+
+
+@contextmanager
+def shown_by(display: Display) -> Iterator[None]:
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)
+
+
+def stage(label: str, total: int | None = None) -> AbstractContextManager[Progress]:
+    """One part of the work. The label names what is counted, as in "Reading participants"."""
+    return _display.get()(label, total)
+
+
+def counting(label: str, total: int, items: Iterable[Item]) -> Iterator[Item]:
+    """A stage in which each item is done once the next is asked for."""
+    with stage(label, total) as progress:
+        for item in items:
+            yield item
+            progress(1)
