@@ -10,7 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .errors import Refusal
@@ -136,6 +135,8 @@ def read_file(path: Path) -> bytes:
 
 def _splittings(name: str, content: bytes) -> Iterator[tuple[str, Lines]]:
     """The file's lines under each delimiter. The right one is that which gives the header."""
+    from bs4.dammit import UnicodeDammit  # Here, as it would add a tenth of a second to every command.
+
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise Refusal(f"{name} is neither text nor a workbook ({', '.join(_WORKBOOKS)}). Save it as CSV in UTF-8.")

@@ -9,7 +9,7 @@ from pytest import approx
 
 from alienminds import bayes
 from alienminds.bayes import fitting, structure
-from alienminds.bayes.clustering import adjusted_rand, cluster
+from alienminds.bayes.clustering import adjusted_rand, cluster, refit
 from alienminds.bayes.resampling import Bootstrap, r_squared
 from tests.bayes import brute
 
@@ -42,6 +42,25 @@ def test_fits_match_the_equations_as_printed():
         best = fit(fits.gamma[person], fits.delta[person])
         assert fits.bic[person, [0, 2]] == approx([100 * log(2), 2 * log(50) - 2 * best])
         assert all(fit(*point) <= best + 1e-9 for point in product([0.5, 1, 1.5, 2], [0, 1, 2, 4, np.inf]))
+
+
+@pytest.mark.parametrize("alpha", [0.8, 1])
+def test_fits_to_the_first_blocks_are_those_of_the_blocks_alone(alpha):
+    rng, world = np.random.default_rng(0), bayes.World(bayes.Copying(alpha, 6), PAIR)
+    words = world.sample(rng.choice(world.names, (8, 9)), [bayes.NO_ZAP] * 4, rng)
+    said = rng.random(words.shape[:3]) < bayes.p_common_cause(bayes.log_odds(world, words, 2))
+    for length, fits in zip([4, 9, 9], fitting.fit_first_blocks(world, words, said, [4, 9, 9]), strict=True):
+        for name, expected in vars(fitting.fit_people(world, words[:, :length], said[:, :length])).items():
+            assert getattr(fits, name) == approx(expected), name
+
+
+@pytest.mark.parametrize("people", [5, 300])
+def test_refits_are_those_of_searching_every_setting(people):
+    rng = np.random.default_rng(people)
+    error = (rng.normal(size=(people, 1)) - np.linspace(-9, 9, 400)) ** 2
+    counts = Bootstrap(people, rng).counts
+    assert refit(error, counts).tolist() == fitting.first_least(counts @ error).tolist()
+    assert len(set(refit(error, counts))) > 3
 
 
 def test_the_counting_heuristic_needs_a_strict_majority_and_its_follower_is_found():

@@ -1,6 +1,7 @@
 """The model-based clustering of section 4.4, on any table of misfit by person and parameter setting."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +11,8 @@ from .scoring import TIE
 from .trials import Floats, Ints
 
 RESTARTS = 40
+_SPARSE_BELOW = 0.08
+"""The share of entries under which a sparse product is the quicker."""
 
 
 @dataclass(frozen=True)
@@ -37,45 +40,94 @@ def cluster(error: Floats, clusters: int, rng: np.random.Generator, restarts: in
     people = np.arange(len(error))
     if not 1 <= clusters <= len(error) or restarts < 2:
         raise ValueError("Ask for 1 cluster or more, no more clusters than people, and 2 restarts or more.")
-    own = first_least(error)
-    runs = []
-    for restart in range(restarts if clusters > 1 else 1):
-        if restart % 2:
-            start = first_least(error[:, own[rng.choice(people, clusters, replace=False)]])
-        else:
-            start = rng.permutation(people % clusters)
-        runs.append(_settle(error, own, start, clusters))
+    table = _Table(error)
+    starts = [
+        first_least(table.columns(first_least(error[rng.choice(people, clusters, replace=False)])), 0)
+        if restart % 2
+        else rng.permutation(people % clusters)
+        for restart in range(restarts if clusters > 1 else 1)
+    ]
+    runs = _settle(table, np.array(starts), clusters)
     if clusters == 1:
         runs *= restarts
-    totals = np.array([error[people, run].sum() for run in runs])
+    # Most restarts end alike, so each distinct end is scored once.
+    ends = {run.tobytes(): run for run in runs}
+    misfits = {key: error[people, run].sum() for key, run in ends.items()}
+    totals = np.array([misfits[run.tobytes()] for run in runs])
     best = int(first_least(totals))
     settings, members = np.unique(runs[best], return_inverse=True)
-    agreement = np.mean([adjusted_rand(members, run) for i, run in enumerate(runs) if i != best])
+    likeness = {key: adjusted_rand(members, run) for key, run in ends.items()}
+    agreement = np.mean([likeness[run.tobytes()] for i, run in enumerate(runs) if i != best])
     found = int((totals <= totals[best] + 1e-6).sum())
     return Clustering(settings, members, float(totals[best]), restarts, found, float(agreement))
 
 
-def _settle(error: Floats, own: Ints, members: Ints, clusters: int) -> Ints:
-    """Alternate the paper's two steps until nobody switches. Returns the setting of each person's cluster."""
-    people = np.arange(len(error))
-    totals = csr_array((np.ones(len(people)), (members, people)), (clusters, len(people))) @ error
-    while True:
-        settings = first_least(totals)
-        current = error[people, settings[members]]
-        empty = np.flatnonzero(np.bincount(members, minlength=clusters) == 0)
-        repeated = np.flatnonzero(np.tril(settings[:, None] == settings, -1).any(1))
-        if len(idle := np.union1d(empty, repeated)):
-            # Such a cluster starts again from the person whom the others serve worst.
-            settings[idle] = own[np.argsort(error[people, own] - current, kind="stable")[: len(idle)]]
-        offered = error[:, settings]
-        wanted = first_least(offered)
-        if (offered[people, wanted] >= current - 100 * TIE).all():
-            final: Ints = first_least(totals)[members]
-            return final
-        moved = np.flatnonzero(wanted != members)
-        places = np.concatenate([wanted[moved], members[moved]]), np.tile(moved, 2)
-        totals += csr_array((np.repeat([1.0, -1.0], len(moved)), places), (clusters, len(people))) @ error
-        members = wanted
+class _Table:
+    """The misfits by person and setting. Gathering a column is slow, and the restarts ask for the same few."""
+
+    def __init__(self, error: Floats) -> None:
+        self.error = error
+        self._column = cache(lambda setting: error[:, setting].copy())
+        self.own = cache(lambda: first_least(error))
+
+    def columns(self, settings: Ints) -> Floats:
+        """(settings, people)."""
+        return np.array([self._column(setting) for setting in settings.tolist()])
+
+    def sums(self, weights: Ints) -> Floats:
+        """From (..., people) to (..., settings)."""
+        rows = weights.reshape(-1, len(self.error))
+        few = np.count_nonzero(rows) < _SPARSE_BELOW * rows.size
+        sums: Floats = (csr_array(rows, dtype=float) if few else rows.astype(float)) @ self.error
+        return sums.reshape(*weights.shape[:-1], self.error.shape[1])
+
+
+def _settle(table: _Table, members: Ints, clusters: int) -> list[Ints]:
+    """Alternate the paper's two steps until nobody switches. Returns the setting of each person's cluster.
+
+    `members` has a row for each restart. They go in step, so that one product of matrices serves them all.
+    """
+
+    def belonging(labels: Ints) -> Ints:
+        return np.asarray(labels[:, None] == np.arange(clusters)[:, None], np.int8)
+
+    totals, unsettled = table.sums(belonging(members)), np.arange(len(members))
+    while len(unsettled):
+        before = members[unsettled]
+        for restart in unsettled:
+            members[restart] = _reassigned(table, first_least(totals[restart]), members[restart])
+        moved = (members[unsettled] != before).any(1)
+        unsettled = unsettled[moved]
+        totals[unsettled] += table.sums(belonging(members[unsettled]) - belonging(before[moved]))
+    return list(np.take_along_axis(first_least(totals), members, 1))
+
+
+def _reassigned(table: _Table, settings: Ints, members: Ints) -> Ints:
+    """Each person's best cluster, or `members` if nobody would gain."""
+    people = np.arange(len(members))
+    offered = table.columns(settings)
+    current = offered[members, people]
+    idle = np.bincount(members, minlength=len(settings)) == 0
+    idle |= np.tril(settings[:, None] == settings, -1).any(1)
+    if idle.any():
+        # An empty or repeated cluster starts again from the person whom the others serve worst.
+        own = table.own()
+        worst = np.argsort(table.error[people, own] - current, kind="stable")[: idle.sum()]
+        offered[idle] = table.columns(own[worst])
+    wanted = first_least(offered, 0)
+    return members if (offered[wanted, people] >= current - 100 * TIE).all() else wanted
+
+
+def refit(error: Floats, counts: Floats) -> Ints:
+    """The best setting for each row of `counts`, which says how often a resample holds each person."""
+    excess = error - error[:, [error.sum(0).argmin()]]
+    mean = excess.mean(0)
+    excess -= mean
+    spread = np.sqrt(np.einsum("ij,ij->j", excess, excess))
+    # By the Cauchy-Schwarz inequality, no resample is uneven enough to make any other setting the best.
+    unevenness = (counts.std(1) / counts.mean(1)).max() / np.sqrt(len(error))
+    possible = np.flatnonzero(mean <= unevenness * spread + 100 * TIE)
+    return possible[first_least(counts @ error[:, possible])]
 
 
 def adjusted_rand(one: Ints, other: Ints) -> float:

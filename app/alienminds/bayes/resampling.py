@@ -14,18 +14,23 @@ class Bootstrap:
     """One set of resamples, shared by every statistic of a sample."""
 
     def __init__(self, people: int, rng: np.random.Generator) -> None:
-        self.counts = np.empty((RESAMPLES, people))
-        for row in self.counts:
+        counts = np.empty((RESAMPLES, people), np.uint8)
+        for row in counts:
             row[:] = np.bincount(rng.integers(people, size=people), minlength=people)
+        self.counts = counts.astype(float, order="F")  # Each person's counts lie together, to be picked out quickly.
 
     def sums(self, values: ArrayLike) -> Floats:
         """`values`, of the shape (people, ...), summed in each resample: (resamples, ...)."""
-        return np.tensordot(self.counts, np.asarray(values, dtype=float), 1)
+        given = np.asarray(values, dtype=float)
+        adding = given.reshape(len(given), -1).any(1)
+        if adding.mean() > 0.5:
+            return np.tensordot(self.counts, given, 1)
+        return np.tensordot(self.counts[:, adding], given[adding], 1)
 
     def ratio(self, parts: ArrayLike, wholes: ArrayLike = 1.0) -> Floats:
         """The sum of `parts` over the sum of `wholes`, then its 95% interval: (..., 3). NaN where undefined."""
         top, bottom = np.broadcast_arrays(np.asarray(parts, dtype=float), np.asarray(wholes, dtype=float))
-        ends = interval(divide(self.sums(top), self.sums(bottom)))
+        ends = interval(divide(*self.sums(np.stack([top, bottom], 1)).swapaxes(0, 1)))
         ends[(bottom > 0).sum(0) < FEWEST_PEOPLE] = np.nan
         return np.concatenate([divide(top.sum(0), bottom.sum(0))[..., None], ends], -1)
 

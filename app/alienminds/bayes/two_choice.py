@@ -42,9 +42,11 @@ def p_common_cause(odds: ArrayLike, gamma: ArrayLike = 1.0) -> Floats:
     if np.isnan(phi).any():
         raise ValueError("The log odds hold NaN.")
     with np.errstate(invalid="ignore", over="ignore"):
-        drive = np.where((np.abs(phi) <= TIE) | (sensitivity == 0), 0, sensitivity * phi)
-        chance: Floats = 1 / (1 + np.exp(-drive))
-    return chance
+        chance = np.asarray(np.where(np.abs(phi) <= TIE, 0, -phi) * sensitivity)
+        chance[np.isnan(chance)] = 0  # No evidence, or no sensitivity, outweighs an infinity of the other.
+        np.exp(chance, out=chance)
+    chance += 1
+    return np.reciprocal(chance, out=chance)[()]
 
 
 def non_negative(name: str, value: ArrayLike) -> Floats:

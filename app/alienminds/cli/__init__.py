@@ -6,13 +6,16 @@ import click
 
 from .. import __version__
 from ..errors import Refusal
+from ..progress import shown_by
 from . import analysis, data, server, study
+from .shared import progress_bar
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with shown_by(progress_bar):
+                return super().invoke(ctx)
         except Refusal as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:

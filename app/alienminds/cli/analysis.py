@@ -1,5 +1,6 @@
 """Commands that analyse data, plan a study, and model trials from elsewhere."""
 
+import atexit
 import gc
 import os
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .shared import progress_bar, set_option
+from .shared import set_option
 
 if TYPE_CHECKING:
     from ..reports.analysis.dataset import Dataset
@@ -25,13 +26,15 @@ def _tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # The last collections would take a third of a second. Close databases before then.
 
 
-def _deliver(results: dict[str, Any], document: Callable[[Any], "Document"], out: Path | None, as_json: bool) -> None:
+def _deliver(work: Callable[[], Any], document: Callable[[Any], "Document"], out: Path | None, as_json: bool) -> None:
     from ..reports.analysis import files
     from ..reports.analysis.document import as_text
-    from ..reports.analysis.page import as_page
+    from ..reports.analysis.page import as_page, results_to_draw
 
+    results = results_to_draw(work) if out else work()
     if out:
         out.write_text(as_page(document(results)), encoding="utf-8")
         click.echo(f"Wrote {out}.", err=as_json)
@@ -60,7 +63,7 @@ def analyze(source: str, data: str | None, clusters: int, out: Path | None, as_j
     from ..reports.analysis.analysis import Choices
     from ..reports.analysis.report import analyse, document
 
-    _deliver(analyse(_dataset(source, data), Choices(clusters, seed)), document, out, as_json)
+    _deliver(partial(analyse, _dataset(source, data), Choices(clusters, seed)), document, out, as_json)
 
 
 def _dataset(source: str, data: str | None) -> "Dataset":
@@ -87,9 +90,9 @@ def _dataset(source: str, data: str | None) -> "Dataset":
     with database.read() as connection:
         study = find_study(connection, source)
         counts = participant_counts(connection, study)
-        with progress_bar("Reading", counts.get(data, 0)) as progress:
-            dataset = from_database(connection, study, data, progress)
+        dataset = from_database(connection, study, data)
     log_export(database, COMMAND_LINE, study.slug, f"the report of {data} data")
+    database.engine.dispose()
     if counts and data not in counts:
         others = " and ".join(f"{count} {kind}" for kind, count in sorted(counts.items()))
         click.echo(f"The study has no {data} participants, but it has {others} (see --data).", err=True)
@@ -126,10 +129,11 @@ def plan(
         raise Refusal("Give either a study or --preset.")
     values = {"preset": preset}
     if slug:
-        with open_database().read() as connection:
+        with (database := open_database()).read() as connection:
             values = find_study(connection, slug).settings.values()
-    results = planning.plan(str(slug or preset), parse_settings(with_changes(values, changes)), participants, seed)
-    _deliver(results, planning.document, out, as_json)
+        database.engine.dispose()
+    settings = parse_settings(with_changes(values, changes))
+    _deliver(partial(planning.plan, str(slug or preset), settings, participants, seed), planning.document, out, as_json)
 
 
 @click.command()

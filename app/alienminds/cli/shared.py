@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from ..progress import Progress
+
 
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     pairs = {}
@@ -23,6 +25,16 @@ def set_option(purpose: str) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 
 @contextmanager
-def progress_bar(label: str, length: int) -> Iterator[Callable[[int], None]]:
-    with click.progressbar(length=length, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        yield bar.update
+def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
+    """Only on a terminal. Without a total there is only the label."""
+    if not sys.stderr.isatty() or total == 0:
+        yield int
+    elif total is None:
+        click.echo(f"{label}...", err=True)
+        yield int
+    else:
+        template = "[%(bar)s]  %(label)s  %(info)s"
+        with click.progressbar(
+            length=total, label=label, file=sys.stderr, show_pos=True, bar_template=template, width=16
+        ) as bar:
+            yield bar.update

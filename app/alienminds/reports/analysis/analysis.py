@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...bayes.trials import Ints
+from ...progress import stage
 from ...tasks.run import Json
 from ...tasks.task import Task
 from .dataset import Dataset
@@ -80,11 +81,13 @@ class Analysis(ABC):
 def gather(people: int, parts: Iterable[tuple[Ints, Measures]]) -> Measures:
     """Put each cohort's measures in its people's places."""
     whole: Measures = {}
-    for places, measures in parts:
-        for name, values in measures.items():
-            if name not in whole:
-                whole[name] = np.empty((people, *values.shape[1:]), values.dtype)
-            whole[name][places] = values
+    with stage("Modelling participants", people) as progress:
+        for places, measures in parts:
+            for name, values in measures.items():
+                if name not in whole:
+                    whole[name] = np.empty((people, *values.shape[1:]), values.dtype)
+                whole[name][places] = values
+            progress(len(places))
     return whole
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...bayes.trials import Floats
-from .document import Chart
+from .document import Chart, Data
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,6 +55,11 @@ def render(chart: Chart, stamp: str) -> dict[str, bytes]:
             text.set_path_effects([Normal()])
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"svg": svg.getvalue(), "pdf": pdf.getvalue()}
+
+
+def warm_up() -> None:
+    """Load matplotlib and its fonts, which takes as long as drawing several figures."""
+    render(Chart(Data("", "", []), "", (1, 1), lambda figure: None), "Data")
 
 
 def panels(figure: "Figure", rows: int, columns: int, margins: Sequence[float], **spacing: Any) -> Any:

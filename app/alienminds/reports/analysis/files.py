@@ -1,6 +1,7 @@
 """A study's report as a file, for downloads."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -8,7 +9,7 @@ from sqlalchemy import Connection
 from ...store.studies import Study
 from ...tasks.run import Json
 from .analysis import Choices
-from .page import as_page
+from .page import as_page, results_to_draw
 from .report import analyse, document
 from .sources import from_database
 
@@ -19,5 +20,6 @@ def as_json(results: Json) -> str:
 
 def write_report(connection: Connection, study: Study, data: str, path: Path) -> None:
     """JSON or HTML, by the path's suffix."""
-    results = analyse(from_database(connection, study, data), Choices())
-    path.write_text(as_json(results) if path.suffix == ".json" else as_page(document(results)), encoding="utf-8")
+    work = partial(analyse, from_database(connection, study, data), Choices())
+    text = as_json(work()) if path.suffix == ".json" else as_page(document(results_to_draw(work)))
+    path.write_text(text, encoding="utf-8")

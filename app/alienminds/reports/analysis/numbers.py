@@ -11,17 +11,18 @@ from ...tasks.run import Json
 UNDEFINED = "–"
 Estimate = Sequence[float | None]
 """A value, then the two ends of its 95% interval."""
+_SEQUENCES, _NUMPY = (list, tuple), (np.ndarray, np.generic)
 
 
 def plain(value: Any) -> Any:
     """Lists and numbers that JSON can hold. What is undefined or infinite becomes None."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not isfinite(value) else value
+    if isinstance(value, _SEQUENCES):
+        return list(map(plain, value))
+    return plain(value.tolist()) if isinstance(value, _NUMPY) else value
 
 
 def with_intervals(name: str, estimates: Json) -> Json:

@@ -2,22 +2,31 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from functools import partial
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ...progress import counting
 from ...resources import ROOT
+from ...tasks.run import Json
 from .document import Chart, Document
-from .drawing import render
-from .two_cores import results_of
+from .drawing import render, warm_up
+from .two_cores import result_of, results_of
 
 _TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "csv": "text/csv;charset=utf-8"}
 _STYLESHEETS = ("admin/dashboard.css", "admin/report.css")
 
 
+def results_to_draw(work: Callable[[], Json]) -> Json:
+    """What `work` returns. The plotting library loads meanwhile."""
+    return result_of(work, meanwhile=warm_up)
+
+
 def _environment(document: Document) -> Environment:
     charts = [item for section in document.sections for item in section.items if isinstance(item, Chart)]
-    files = dict(zip(map(id, charts), results_of([partial(render, c, document.stamp) for c in charts]), strict=True))
+    drawn = counting("Drawing figures", len(charts), results_of([partial(render, c, document.stamp) for c in charts]))
+    files = dict(zip(map(id, charts), drawn, strict=True))
     loader = FileSystemLoader(ROOT / "templates")
     jinja = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     jinja.filters.update(

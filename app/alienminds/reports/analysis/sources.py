@@ -3,15 +3,15 @@
 import csv
 import json
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 
-from sqlalchemy import Connection, Text, cast, select
+from pydantic_core import from_json
+from sqlalchemy import Connection, Text, cast, func, literal, select
 
 from ...errors import Refusal
-from ...progress import Progress
+from ...progress import stage
 from ...store.schema import participants, plans, responses
 from ...store.studies import Study, versions_of
 from ...studies.settings import parse_settings
@@ -19,11 +19,11 @@ from ...tasks.record import Finished
 from ..psychds import data_file
 from .dataset import Dataset, Person, whole
 
-_PEOPLE_IN_A_BATCH = 100
+_PEOPLE_IN_A_BATCH = 50
 _ROWS_IN_A_BATCH = 500
 
 
-def from_database(connection: Connection, study: Study, data: str, progress: Progress = int) -> Dataset:
+def from_database(connection: Connection, study: Study, data: str) -> Dataset:
     versions = versions_of(connection, study.id)
     numbers = {version.id: version.number for version in versions}
     p = participants.c
@@ -35,26 +35,30 @@ def from_database(connection: Connection, study: Study, data: str, progress: Pro
         )
     ]
     dataset = Dataset(study.slug, data, {version.number: version.settings for version in versions}, everyone)
-    for cohort in dataset.cohorts():
-        for start in range(0, len(cohort.places), _PEOPLE_IN_A_BATCH):
-            ids = [dataset.people[place].participant for place in cohort.places[start : start + _PEOPLE_IN_A_BATCH]]
-            for name, columns in cohort.task.analysed_columns(_finished(connection, ids)).items():
-                dataset.tables[name].extend(columns)
-            progress(len(ids))
-    progress(len(everyone) - len(dataset.people))
+    with stage("Reading participants", len(dataset.people)) as progress:
+        for cohort in dataset.cohorts():
+            for start in range(0, len(cohort.places), _PEOPLE_IN_A_BATCH):
+                ids = [dataset.people[place].participant for place in cohort.places[start : start + _PEOPLE_IN_A_BATCH]]
+                for name, columns in cohort.task.analysed_columns(_finished(connection, ids)).items():
+                    dataset.tables[name].extend(columns)
+                progress(len(ids))
     return dataset
 
 
 def _finished(connection: Connection, ids: list[int]) -> list[Finished]:
-    stimuli = connection.execute(select(plans.c.participant_id, plans.c.plan).where(plans.c.participant_id.in_(ids)))
-    visits = {participant: Finished(participant, plan, {}) for participant, plan in stimuli}
+    """The database joins each person's answers into one JSON object, as a row for each takes far longer to fetch."""
     r = responses.c
-    # Answers repeat, so they are fetched as text and each is decoded once.
-    text, decode = cast(r.answer, Text), lru_cache(maxsize=None)(json.loads)
-    query = select(r.participant_id, r.step, text).where(r.participant_id.in_(ids), text != '"next"')
-    for participant, step, answer in connection.execute(query.order_by(r.participant_id, r.seq)).all():
-        visits[participant].answers[step] = decode(answer)
-    return list(visits.values())
+    answer = cast(r.answer, Text)
+    pairs = (
+        select((literal('"') + r.step + '":' + answer).label("pair"))
+        .where(r.participant_id == plans.c.participant_id, answer != '"next"')
+        .order_by(r.seq)
+        .correlate(plans)
+        .subquery()
+    )
+    joined = select(func.aggregate_strings(pairs.c.pair, ",")).scalar_subquery()
+    query = select(plans.c.participant_id, plans.c.plan, joined).where(plans.c.participant_id.in_(ids))
+    return [Finished(number, plan, from_json(f"{{{text or ''}}}")) for number, plan, text in connection.execute(query)]
 
 
 def from_folder(folder: Path) -> Dataset:
@@ -74,8 +78,9 @@ def from_folder(folder: Path) -> Dataset:
         raise Refusal(f"{path} lists a participant twice.")
     dataset = Dataset(study, data, versions, everyone)
     for name, columns in dataset.settings.base.task.analysed.items():
-        for batch in _batches(folder / data_file(study, name), columns):
-            dataset.tables[name].extend(dict(zip(columns, zip(*batch, strict=True), strict=True)))
+        with stage(f"Reading the {name} table"):
+            for batch in _batches(folder / data_file(study, name), columns):
+                dataset.tables[name].extend(dict(zip(columns, zip(*batch, strict=True), strict=True)))
     return dataset
 
 

@@ -2,12 +2,13 @@
 
 import multiprocessing
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
+_FORKS_SAFELY = sys.platform == "linux"
 _jobs: list[Callable[[], Any]] = []
 
 
@@ -15,9 +16,25 @@ def _run(number: int) -> Any:
     return _jobs[number]()
 
 
-def results_of(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
-    """Forked processes inherit the jobs and their data, so only results are copied. Only Linux forks safely."""
-    if len(jobs) < 2 or sys.platform != "linux":
-        return [job() for job in jobs]
-    with ProcessPoolExecutor(2, multiprocessing.get_context("fork"), _jobs.extend, (jobs,)) as pool:
-        return list(pool.map(_run, range(len(jobs))))
+def _pool(jobs: Sequence[Callable[[], Any]]) -> ProcessPoolExecutor:
+    """Forked processes inherit the jobs and their data, so only results are copied."""
+    return ProcessPoolExecutor(min(2, len(jobs)), multiprocessing.get_context("fork"), _jobs.extend, (jobs,))
+
+
+def results_of(jobs: Sequence[Callable[[], Result]]) -> Iterator[Result]:
+    if len(jobs) < 2 or not _FORKS_SAFELY:
+        yield from (job() for job in jobs)
+    else:
+        with _pool(jobs) as pool:
+            yield from pool.map(_run, range(len(jobs)))
+
+
+def result_of(job: Callable[[], Result], meanwhile: Callable[[], object]) -> Result:
+    """`meanwhile` runs in this process, if the job can run in another."""
+    if not _FORKS_SAFELY:
+        return job()
+    with _pool([job]) as pool:
+        running = pool.submit(_run, 0)
+        meanwhile()
+        result: Result = running.result()
+    return result

@@ -10,6 +10,7 @@ from ... import bayes
 from ...bayes import fitting
 from ...bayes.clustering import cluster
 from ...bayes.trials import Bools, Ints
+from ...progress import counting
 from ...reports.analysis.document import Chart, Data, Grid, Item
 from ...reports.analysis.drawing import COLOURS, GREY, MARKERS, counting_ticks, panels
 from ...reports.analysis.numbers import counted, parameter
@@ -41,7 +42,7 @@ def simulate(task: TwoChoice, participants: int, rng: np.random.Generator) -> Js
     pool = int(np.clip(_TRIALS_FOR_A_LEARNER // (task.blocks * task.trials), 20, 400))
     ideal = _play(task, 5 * pool, np.inf, np.inf, rng)[2].mean((0, 1))
     learners, errors = [], []
-    for gamma, delta in LEARNERS:
+    for gamma, delta in counting("Fitting simulated learners", len(LEARNERS), LEARNERS):
         words, said_cause, right = _play(task, pool, gamma, delta, rng)
         fits = fitting.fit_people(task.world, words, said_cause)
         errors.append(fits.squared_error)
@@ -59,7 +60,7 @@ def simulate(task: TwoChoice, participants: int, rng: np.random.Generator) -> Js
             }
         )
     table, kinds, placed = np.concatenate(errors[: len(STRATEGIES)]), np.arange(participants) % len(STRATEGIES), []
-    for _ in range(_STUDIES):
+    for _ in counting("Clustering simulated studies", _STUDIES, range(_STUDIES)):
         members = cluster(table[kinds * pool + rng.integers(pool, size=participants)], len(STRATEGIES), rng).members
         placed.append(_best_match(kinds, members))
     return {

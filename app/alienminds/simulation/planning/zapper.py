@@ -10,6 +10,7 @@ from ...bayes import CHOICE_MODELS
 from ...bayes.resampling import FEWEST_PEOPLE
 from ...bayes.trials import Bools, Floats, Ints
 from ...bayes.zapping import draw, zap_and_watch
+from ...progress import counting
 from ...reports.analysis.aliens.zapper import DECISIVE
 from ...reports.analysis.aliens.zapper_measures import SCORED, Blocks, measure_accuracy, measure_zaps, spelled
 from ...reports.analysis.document import Chart, Data, Grid, Item
@@ -77,7 +78,7 @@ def _play(task: Zapper, model: str, people: int, rng: np.random.Generator) -> Bl
 def simulate(task: Zapper, participants: int, rng: np.random.Generator) -> Json:
     pool = int(np.clip(_TRIALS_FOR_A_MODEL // (task.blocks * (task.trials + task.zapped_trials)), 100, 2000))
     sizes, models, best_zap = np.array(sorted({*SIZES, participants})), {}, []
-    for true, model in enumerate(CHOICE_MODELS):
+    for true, model in counting("Simulating models", len(CHOICE_MODELS), enumerate(CHOICE_MODELS)):
         blocks = _play(task, model, pool, rng)
         accuracy, zaps = measure_accuracy(blocks, rng), measure_zaps(blocks)
         best_zap.append(accuracy["best_zap"].mean())

@@ -7,9 +7,10 @@ import numpy as np
 
 from .... import bayes
 from ....bayes import fitting
-from ....bayes.clustering import RESTARTS, cluster
+from ....bayes.clustering import RESTARTS, cluster, refit
 from ....bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interval
 from ....bayes.trials import Bools, Floats, Ints
+from ....progress import counting
 from ....tasks.aliens.two_choice import CAUSE, EFFECT, TwoChoice
 from ....tasks.run import Json
 from ....tasks.task import Task
@@ -41,41 +42,40 @@ class TwoChoiceAnalysis(Analysis):
     present = staticmethod(two_choice_section.present)
 
     @cached_property
-    def _cohorts(self) -> list[tuple[Cohort, TwoChoice, Ints, Bools, Bools]]:
-        """With each cohort's words, whether each answer was common cause, and whether each block was."""
-        found = []
-        for cohort in self.dataset.cohorts():
-            task = cast(TwoChoice, cohort.task)
-            rows = self.dataset.rows(cohort, "trials", block=task.blocks, trial=task.trials)
-            said = self.dataset.tables["trials"].read("response", {CAUSE: True, EFFECT: False}.__getitem__, bool, rows)
-            truth = read_truth(self.dataset, task, self.dataset.rows(cohort, "blocks", block=task.blocks))
-            found.append((cohort, task, read_words(self.dataset, rows), said, truth == task.world.names.index(CAUSE)))
-        return found
+    def _measures(self) -> Measures:
+        """Names start with `all.`, or with `first.` for the first blocks if anyone is compared on those."""
+        blocks = max(task.block_count for task in self.dataset.tasks)
+        trials = max(cast(TwoChoice, task).trials for task in self.dataset.tasks)
+        limits = ({"first.": COMPARED_BLOCKS} if self.own_groups() else {}) | {"all.": blocks}
 
-    @cached_property
-    def _everyone(self) -> Measures:
-        return self._measure(None)
+        parts = ((cohort.places, self._measure(cohort, limits, trials)) for cohort in self.dataset.cohorts())
+        return gather(len(self.dataset.people), parts)
 
-    def _measure(self, blocks: int | None) -> Measures:
-        """From each person's first `blocks` blocks."""
-        shape = np.max([said[:, :blocks].shape[1:] for _, _, _, said, _ in self._cohorts], 0)
-
-        def padded(values: Floats) -> Floats:
-            return np.pad(values, [(0, 0), (0, shape[0] - values.shape[1]), (0, shape[1] - values.shape[2])])
-
-        def measure(cohort: Cohort, task: TwoChoice, words: Ints, said: Bools, cause: Bools) -> tuple[Ints, Measures]:
-            with naming_impossible_blocks(self.dataset, cohort):
-                odds = bayes.log_odds(task.world, words.reshape(-1, *words.shape[2:])).reshape(said.shape)
-            towards_truth = np.where(cause[..., None], odds, -odds)[:, :blocks]
-            words, said, cause = words[:, :blocks], said[:, :blocks], cause[:, :blocks]
-            return cohort.places, vars(fitting.fit_people(task.world, words, said)) | {
-                "answered": padded(np.ones(said.shape)).astype(bool),
-                "correct": padded((said == cause[..., None]) * 1.0).astype(bool),
-                "ideal": padded(bayes.p_common_cause(towards_truth, np.inf)).astype(np.float32),  # 0, 0.5 or 1.
-                "said_cause": said.sum((1, 2)),
-            }
-
-        return gather(len(self.dataset.people), (measure(*cohort) for cohort in self._cohorts))
+    def _measure(self, cohort: Cohort, limits: dict[str, int], most_trials: int) -> Measures:
+        """Sums by trial and by block are padded to the longest in the study."""
+        task = cast(TwoChoice, cohort.task)
+        rows = self.dataset.rows(cohort, "trials", block=task.blocks, trial=task.trials)
+        said = self.dataset.tables["trials"].read("response", {CAUSE: True, EFFECT: False}.__getitem__, bool, rows)
+        truth = read_truth(self.dataset, task, self.dataset.rows(cohort, "blocks", block=task.blocks))
+        words, cause = read_words(self.dataset, rows), truth[..., None] == task.world.names.index(CAUSE)
+        with naming_impossible_blocks(self.dataset, cohort):
+            odds = bayes.log_odds(task.world, words.reshape(-1, *words.shape[2:])).reshape(said.shape)
+        scores = {
+            "answered": np.ones(said.shape),
+            "correct": (said == cause) * 1.0,
+            "ideal": bayes.p_common_cause(np.where(cause, odds, -odds), np.inf),
+        }
+        measures: Measures = {}
+        lengths = [min(limit, task.blocks) for limit in limits.values()]
+        all_fits = fitting.fit_first_blocks(task.world, words, said, lengths)
+        for (prefix, limit), length, fits in zip(limits.items(), lengths, all_fits, strict=True):
+            found = vars(fits) | {"said_cause": said[:, :length].sum((1, 2))}
+            for name, values in scores.items():
+                found[name] = values[:, :length].sum((1, 2))
+                found[f"{name}_by_trial"] = np.pad(values[:, :length].sum(1), [(0, 0), (0, most_trials - task.trials)])
+                found[f"{name}_by_block"] = np.pad(values[:, :length].sum(2), [(0, 0), (0, limit - length)])
+            measures |= {prefix + name: values for name, values in found.items()}
+        return measures
 
     def own_groups(self) -> list[Group]:
         places = [
@@ -88,20 +88,21 @@ class TwoChoiceAnalysis(Analysis):
 
     def results(self, group: Group) -> Json:
         shortened = group.by == "first_blocks"
-        m = select(self._measure(COMPARED_BLOCKS) if shortened else self._everyone, group.places)
+        prefix = "first." if shortened else "all."
+        m = select({k.removeprefix(prefix): v for k, v in self._measures.items() if k.startswith(prefix)}, group.places)
         people, tasks = ([found[i] for i in group.places] for found in (self.dataset.people, self.dataset.tasks))
         if shortened:
             paper = published([task.model_copy(update={"blocks": COMPARED_BLOCKS}) for task in tasks], ["lab"])
         else:
             paper = published(tasks, {person.setting for person in people})
         boot = Bootstrap(len(people), self.choices.rng(0))
-        answers = m["answered"].sum((1, 2))
-        own = m["correct"].sum((1, 2)) / answers
-        accuracy = {"overall": boot.ratio(own), "ideal": boot.ratio(m["ideal"].sum((1, 2), dtype=float) / answers)}
+        own = m["correct"] / m["answered"]
+        accuracy = {"overall": boot.ratio(own), "ideal": boot.ratio(m["ideal"] / m["answered"])}
         accuracy["chance"] = np.array([0.5, np.nan, np.nan])
         most = min(max(USUAL_CLUSTERS, self.choices.clusters), len(people))
         chosen = min(self.choices.clusters, most)
-        solutions = [self._solution(m, own, count, boot, count == chosen) for count in range(1, most + 1)]
+        counts = counting(f"Finding clusters ({group.title})", most, range(1, most + 1))
+        solutions = [self._solution(m, own, count, boot, count == chosen) for count in counts]
         members = [solution.pop("members") for solution in solutions][chosen - 1]
         best_rule = fitting.first_least(m["bic"])
         shares = boot.ratio(best_rule[:, None] == np.arange(len(fitting.RULES)))
@@ -116,11 +117,7 @@ class TwoChoiceAnalysis(Analysis):
                 rule: {"best_for": (best_rule == i).sum(), "share": shares[i], "bic": m["bic"][:, i].sum()}
                 for i, rule in enumerate(fitting.RULES)
             },
-            "individuals": [
-                {"participant": person.participant, "accuracy": own[i], "cluster": members[i] + 1}
-                | _individual(m, i, fitting.RULES[best_rule[i]])
-                for i, person in enumerate(people)
-            ],
+            "individuals": _individuals(m, [person.participant for person in people], own, members, best_rule),
             "paper": paper,
             "paper_on_first_blocks": not shortened and all(has_design(task, "exp1-lab") for task in tasks),
         }
@@ -128,9 +125,8 @@ class TwoChoiceAnalysis(Analysis):
     def _solution(self, m: Measures, accuracy: Floats, count: int, boot: Bootstrap, chosen: bool) -> Json:
         error = m["squared_error"]
         found = cluster(error, count, self.choices.rng(1, count))
-        clusters = []
-        for number, setting in enumerate(found.settings):
-            mine = found.members == number
+        memberships, clusters = found.members == np.arange(len(found.settings))[:, None], []
+        for mine, setting, summed in zip(memberships, found.settings, memberships.astype(float) @ error, strict=True):
             gamma, delta = map(float, fitting.grid_point(setting))
             answers, causes, misfit = m["answered"][mine].sum(), m["said_cause"][mine].sum(), error[mine, setting].sum()
             about = {
@@ -139,13 +135,13 @@ class TwoChoiceAnalysis(Analysis):
                 "size": mine.sum(),
                 "name": strategy(gamma, delta, 1 - misfit / (answers / 4)) if count > 1 else None,
                 "r_squared": 1 - divide(misfit, causes * (1 - causes / answers)),
-                "delta_identified": _delta_matters(mine @ error, setting, answers),
+                "delta_identified": _delta_matters(summed, setting, answers),
                 "accuracy": boot.ratio(accuracy * mine, mine),
                 "histogram": np.bincount((accuracy[mine] * 20 + 0.5 + 1e-9).astype(int), minlength=21),
             }
             if chosen and mine.sum() >= FEWEST_PEOPLE:
                 counts = boot.counts[:, mine]
-                refits = fitting.grid_point(fitting.first_least(counts[counts.any(1)] @ error[mine]))
+                refits = fitting.grid_point(refit(error[mine], counts[counts.any(1)]))
                 about |= {"gamma_interval": interval(refits[0]), "delta_interval": interval(refits[1])}
             clusters.append(about | _curves(m, "correct", mine, boot))
         return {
@@ -186,16 +182,19 @@ def _delta_matters(error: Floats, setting: int, answers: int) -> bool:
 
 
 def _curves(m: Measures, name: str, mine: Bools, boot: Bootstrap) -> Json:
-    curves = {}
-    for key, axis in (("by_trial", 1), ("by_block", 2)):
-        answered = m["answered"].sum(axis) * mine[:, None]
-        curves[key] = boot.ratio(m[name].sum(axis) * mine[:, None], answered)[answered.any(0)]
-    return curves
+    parts, answered = (np.hstack([m[f"{n}_by_trial"], m[f"{n}_by_block"]]) * mine[:, None] for n in (name, "answered"))
+    estimates, reached = boot.ratio(parts, answered), answered.any(0)
+    is_trial = np.arange(len(estimates)) < m["answered_by_trial"].shape[1]
+    return {"by_trial": estimates[reached & is_trial], "by_block": estimates[reached & ~is_trial]}
 
 
-def _individual(m: Measures, i: int, best_rule: str) -> Json:
-    fit: Json = {}
+def _individuals(m: Measures, participants: list[int], accuracy: Floats, members: Ints, rules: Ints) -> list[Json]:
+    columns: Json = {"participant": participants, "accuracy": accuracy.tolist(), "cluster": (members + 1).tolist()}
     for name in ("gamma", "delta"):
-        ends = m[f"{name}_interval"][i]
-        fit |= {name: m[name][i], f"{name}_interval": ends, f"{name}_identified": fitting.identified(ends)}
-    return fit | {"lapse": m["lapse"][i], "bic": dict(zip(fitting.RULES, m["bic"][i], strict=True)), "best": best_rule}
+        ends = m[f"{name}_interval"]
+        columns[name], columns[f"{name}_interval"] = m[name].tolist(), ends.tolist()
+        columns[f"{name}_identified"] = fitting.identified(ends).tolist()
+    columns["lapse"] = m["lapse"].tolist()
+    columns["bic"] = [dict(zip(fitting.RULES, row, strict=True)) for row in m["bic"].tolist()]
+    columns["best"] = [fitting.RULES[rule] for rule in rules]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
