@@ -37,7 +37,7 @@ def test_exported_predictions_match_brute_force(database, tmp_path, preset):
                 r for r in csv.DictReader(file) if not block or all(r[k] == block[k] for k in ("participant", "block"))
             ]
 
-    assert len(rows("zaps")) == 4 * 12 * (1 if preset == "exp3" else 3)
+    assert len(rows("zaps")) == 4 * 9 * 3 * (1 if preset == "exp3" else 3)
     for block in rows("blocks"):
         names = [row["network"] for row in rows("posteriors", block)[:18]]
         trials = rows("trials", block)
@@ -60,8 +60,16 @@ def test_exported_predictions_match_brute_force(database, tmp_path, preset):
             if row["model"] == "random":
                 assert (row["expected_entropy"], float(row["probability"])) == ("", 1 / 3)
                 continue
+            if row["model"] in ("information_gain", "probability_gain", "positive_testing", "mixture"):
+                values = brute.values(row["model"], belief[trial - 1], brute.Words(0.7, 4))
+                got = float(row["value"]), float(row["probability"])
+                assert got == approx((values[alien], brute.choice([-v for v in values], 5)[alien]), abs=1e-9)
+                continue
             if row["model"] == "rational_identification":
                 entropy = brute.expected_entropy(belief[trial - 1], 0.7, brute.vocabulary_of(4), tuple)
+            elif row["model"] == "forgetful":
+                faded = brute.forgetful(words[: trial - 1], zaps[: trial - 1], names, brute.Words(0.7, 4), 0.25)
+                entropy = brute.expected_entropy(faded, 0.7, brute.vocabulary_of(4), tuple)
             else:
                 entropy = brute.rational_test_entropy(row["model"], block["first_answer"].split("|"), 0.7, 4, 20)
             got = float(row["expected_entropy"]), float(row["probability"])
@@ -81,7 +89,7 @@ def test_exported_predictions_match_brute_force(database, tmp_path, preset):
 )
 def test_bots_score_as_their_models_should(sqlite, preset, learner, column, expected):
     ok(f"study create s --preset {preset}")
-    ok(f"simulate s --participants 25 --seed 3 --learner {learner}")
+    ok(f"simulate s --participants 50 --seed 3 --learner {learner}")
     assert mean(exported(sqlite, data="simulated")["blocks"], column) == approx(expected, abs=0.04)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from alienminds.bayes import CHOICE_MODELS
 from tests.analysis.helpers import ok, refused
 from tests.bayes import brute
 from tests.helpers import exported, open_study
@@ -100,7 +101,7 @@ def test_labels_stay_text(label, written):
 
 def test_without_an_answer_the_test_models_are_left_out():
     models = {row["model"] for row in predicted(saved(TRIALS.replace("A>B", "")))["zaps"]}
-    assert models == {"random", "rational_identification"}
+    assert set(CHOICE_MODELS) - models == {"rational_test_1", "rational_test_2"}
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,8 @@ def test_without_an_answer_the_test_models_are_left_out():
         ("JOF,A>B", "JOF,A>B,more", "line 2: it has more cells"),
         ("zapped", "zap", "lacks the column zapped"),
         ("first_answer", "Trial", "two columns called trial"),
-        ("first_answer", "word_d", "three aliens"),
+        ("first_answer", "word_e", "without a gap"),
+        ("word_c", "other", "lacks the column word_c"),
         (TRIALS.partition("\n")[2], "", "no rows"),
         (TRIALS, "", "lacks the columns"),
     ],

@@ -56,8 +56,8 @@ def test_identification_bots_make_their_model_win(sqlite):
 
 
 def test_a_small_study_says_that_it_cannot_tell_the_test_models_apart(sqlite):
-    ok("study create s --preset exp2")
-    ok("simulate s --participants 12 --learner rational_test_2 --seed 3")
+    ok("study create s --preset exp2 --set blocks=2")
+    ok("simulate s --participants 6 --learner rational_test_2 --seed 3")
     assert "cannot tell it from" in ok("analyze s --data simulated")
 
 

@@ -49,7 +49,9 @@ def test_any_leading_axes_carry_through(batch):
     posterior = WORLD.posterior(words, ["", "A"])
     assert posterior.shape == (*batch, 18)
     for model in bayes.CHOICE_MODELS:
-        chances = bayes.predict_zaps(WORLD, model, posterior=posterior, answers=answers).probability
+        chances = bayes.predict_zaps(
+            WORLD, model, posterior=posterior, forgetful=posterior, answers=answers
+        ).probability
         assert chances.shape == (*batch, 3)
         assert chances.sum(-1) == approx(np.ones(batch))
 

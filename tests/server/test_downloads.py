@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from alienminds.collection.participants import exclude
-from alienminds.reports import visits, workbook
+from alienminds.reports import workbook
 from alienminds.reports.downloads import write_download
 from alienminds.reports.psychds import write_folder
 from alienminds.store.studies import find_study
@@ -88,7 +88,7 @@ def test_each_participant_keeps_and_is_modelled_with_their_own_version(app, data
 
 
 def test_an_export_is_one_snapshot_and_blocks_no_save(app, database, tmp_path, monkeypatch):
-    monkeypatch.setattr(visits, "_RESPONSES_IN_A_BATCH", 1)
+    monkeypatch.setattr("alienminds.reports.tables._ROWS_IN_A_BATCH", 1)
     open_study(database)
     people = [Visitor(app).play("b1.t2") for _ in range(3)]
     with database.read() as connection:

@@ -1,15 +1,20 @@
-"""The models of Steyvers, Tenenbaum, Wagenmakers & Blum (2003). See docs/library.md.
+"""The models of Steyvers, Tenenbaum, Wagenmakers & Blum (2003), and later ones. See docs/library.md.
 
 Every function takes batches: any leading axes are carried through to the result.
 """
 
 from .choice import CHOICE_MODELS, ZapPrediction, best_zaps, expected_entropy, predict_zaps
-from .copying import Copying
+from .constraints import MarkovClass, learn_class
+from .copying import ZZZ, Copying
+from .mcmc import NetworkSample, sample_networks
+from .mixture import MixtureFit, fit_mixture
 from .networks import COMMON_CAUSE, COMMON_EFFECT, PAPER_NETWORKS, Network, format_answer, markov_classes, parse_answer
+from .noisy_or import NoisyOr
 from .scoring import best_networks, score, top_networks
-from .trials import NO_ZAP, ZZZ, ImpossibleDataError
+from .trials import ImpossibleDataError
 from .two_choice import log_odds, p_common_cause
 from .world import World
+from .zaps import NO_ZAP
 
 __all__ = [
     "CHOICE_MODELS",
@@ -20,18 +25,25 @@ __all__ = [
     "ZZZ",
     "Copying",
     "ImpossibleDataError",
+    "MarkovClass",
+    "MixtureFit",
     "Network",
+    "NetworkSample",
+    "NoisyOr",
     "World",
     "ZapPrediction",
     "best_networks",
     "best_zaps",
     "expected_entropy",
+    "fit_mixture",
     "format_answer",
+    "learn_class",
     "log_odds",
     "markov_classes",
     "p_common_cause",
     "parse_answer",
     "predict_zaps",
+    "sample_networks",
     "score",
     "top_networks",
 ]

@@ -1,137 +1,212 @@
-"""Which alien to zap (Eq. 6-9). Each model is Eq. 7 with its own belief."""
+"""Which test to make: the paper's models (Eq. 6-9), and later ones. To add a model, add a function."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .copying import Copying
-from .networks import ALIENS, Network, parse_answer
+from . import gains
+from .networks import parse_answer
+from .outcomes import Outcomes, outcomes_of
 from .scoring import TIE
-from .trials import PATTERNS, ZZZ, Bools, Floats
+from .trials import Bools, Floats, probability
 from .two_choice import non_negative
 from .world import World, softmax
 
-_EMPTY = Network(frozenset())
+FORGETTING = 0.25
+"""The forgetful observer's rate, where none is given."""
 
 
 @dataclass(frozen=True)
 class ZapPrediction:
-    """Both arrays have the shape (..., aliens). The `random` model has no entropy."""
+    """Each array has the shape (..., tests). A model chooses by an entropy, by a value, or by neither."""
 
-    expected_entropy: Floats | None
     probability: Floats
+    expected_entropy: Floats | None = None
+    value: Floats | None = None
 
 
 @dataclass(frozen=True)
-class _Situation:
-    world: World
-    posterior: ArrayLike | None
-    answers: ArrayLike | None
-    theta: float
+class Situation:
+    """All that the models know at a choice. They share what it works out.
 
-
-def _entropy(p: Floats, axis: int) -> Floats:
-    bits: Floats = -(p * np.log2(p, out=np.zeros_like(p), where=p > 0)).sum(axis)
-    return bits
-
-
-def _equation_7(belief: Floats, table: Floats) -> Floats:
-    """H(network | outcome) as H(network) + H(outcome | network) - H(outcome).
-
-    `table` is P(outcome), indexed by zapped alien, outcome and network.
+    `posterior` and `forgetful` are the two observers' beliefs, of the shape (..., networks). Each entry of `answers`,
+    of the shape (...), is a network or several joined by `|`. Where it is empty or holds no link, the test models
+    give NaN.
     """
-    outcomes = np.tensordot(belief, table, (-1, -1))
-    remaining = _entropy(belief, -1)[..., None] + belief @ _entropy(table, 1).T - _entropy(outcomes, -1)
-    return np.maximum(remaining, 0)
+
+    world: World
+    posterior: ArrayLike | None = None
+    answers: ArrayLike | None = None
+    forgetful: ArrayLike | None = None
+    beta: float = 12.0
+    theta: float = 20.0
+    tau: float = 0.2
+    weight: float = 0.5
+
+    def predict(self, model: str) -> ZapPrediction:
+        if model not in _MODELS:
+            raise ValueError(f"There is no choice model {model!r}. Choose from {', '.join(_MODELS)}.")
+        return _MODELS[model](self)
+
+    @cached_property
+    def belief(self) -> Floats:
+        return _checked(self.world, self.posterior, "posterior")
+
+    @cached_property
+    def expected_entropy(self) -> Floats:
+        return self.world.forecast.expected_entropy(self.belief)
+
+    @cached_property
+    def information_gain(self) -> Floats:
+        return self.scaled((gains.entropy(self.belief)[..., None] - self.expected_entropy).clip(0))
+
+    @cached_property
+    def positive_testing(self) -> Floats:
+        return self.scaled(gains.positive_testing(self.world.candidates, self.world.tests, self.belief))
+
+    def scaled(self, values: Floats) -> Floats:
+        """To a mean of 1/nodes, so that single zaps sum to 1. Where no test is worth anything, all are alike."""
+        mean = values.mean(-1, keepdims=True)
+        shares: Floats = np.divide(values, mean, out=np.ones_like(values), where=mean > TIE) / self.world.nodes
+        return shares
+
+    def by_entropy(self, entropy: Floats) -> ZapPrediction:
+        """Eq. 9."""
+        return ZapPrediction(_choose(-entropy, float(non_negative("beta", self.beta))), expected_entropy=entropy)
+
+    def by_value(self, value: Floats) -> ZapPrediction:
+        tau = float(non_negative("tau", self.tau))
+        return ZapPrediction(_choose(value, 1 / tau if tau else np.inf), value=value)
 
 
-def expected_entropy(world: World, belief: ArrayLike) -> Floats:
-    """Eq. 7: the bits of uncertainty left after one trial with each alien zapped: (..., aliens)."""
-    p = np.asarray(belief, dtype=float)
-    if p.shape[-1:] != (len(world.networks),) or not ((p >= 0).all() and (abs(p.sum(-1) - 1) < 1e-6).all()):
-        raise ValueError(f"A belief is {len(world.networks)} probabilities that sum to 1, one a network.")
-    return _equation_7(p, world.table[: len(ALIENS)])
+def _checked(world: World, belief: ArrayLike | None, name: str) -> Floats:
+    if belief is None:
+        raise ValueError(f"This model needs {name}=.")
+    p, count = np.asarray(belief, dtype=float), len(world.candidates)
+    if p.shape[-1:] != (count,) or not ((p >= 0).all() and (abs(p.sum(-1) - 1) < 1e-6).all()):
+        raise ValueError(f"A belief is {count} probabilities that sum to 1, one a network.")
+    return p
 
 
-def best_zaps(world: World, belief: ArrayLike) -> Bools:
-    """Which aliens minimise Eq. 7, ties included."""
-    entropy = expected_entropy(world, belief)
-    best: Bools = entropy <= entropy.min(-1, keepdims=True) + TIE
-    return best
+def _choose(worth: Floats, sharpness: float) -> Floats:
+    short = worth.max(-1, keepdims=True) - worth
+    return softmax(np.where(short > TIE, -np.inf, 0 * short) if np.isinf(sharpness) else -sharpness * short)
 
 
-@lru_cache(maxsize=1024)
-def _who_shows_zzz(mechanism: Copying, network: Network) -> Floats:
-    """P(which aliens show ZZZ), by zapped alien, when ZZZ can also come up by chance (section 5.3.4)."""
-    outcome = (PATTERNS == ZZZ) @ (1 << np.arange(len(ALIENS)))
-    table = World(replace(mechanism, zzz_by_chance=True), [network]).table[: len(ALIENS), :, 0]
-    return np.array([np.bincount(outcome, weights=row) for row in table])
+_Model = Callable[[Situation], ZapPrediction]
+_MODELS: dict[str, _Model] = {}
+MODEL_SETTINGS: dict[str, tuple[str, ...]] = {}
+"""What can be set for each model's bots."""
 
 
-def _identification(situation: _Situation) -> Floats:
-    if situation.posterior is None:
-        raise ValueError("rational_identification needs posterior=.")
-    return expected_entropy(situation.world, situation.posterior)
+def _model(*settings: str) -> Callable[[_Model], _Model]:
+    """Makes a function a choice model of that name: in the library, as a bot, in exports and in reports."""
+
+    def add(function: _Model) -> _Model:
+        _MODELS[function.__name__], MODEL_SETTINGS[function.__name__] = function, settings
+        return function
+
+    return add
 
 
-def _test(rivals_of: Callable[[Network], list[Network]], situation: _Situation) -> Floats:
-    if situation.answers is None:
+@_model()
+def random(s: Situation) -> ZapPrediction:
+    batch = np.shape(s.posterior)[:-1] if s.posterior is not None else np.asarray(s.answers).shape
+    return ZapPrediction(np.full((*batch, len(s.world.zaps)), 1 / len(s.world.zaps)))
+
+
+@_model("beta")
+def rational_identification(s: Situation) -> ZapPrediction:
+    return s.by_entropy(s.expected_entropy)
+
+
+@_model("beta", "theta")
+def rational_test_1(s: Situation) -> ZapPrediction:
+    return _test(s, subnetworks=False)
+
+
+@_model("beta", "theta")
+def rational_test_2(s: Situation) -> ZapPrediction:
+    return _test(s, subnetworks=True)
+
+
+@_model("tau")
+def information_gain(s: Situation) -> ZapPrediction:
+    return s.by_value(s.information_gain)
+
+
+@_model("tau")
+def probability_gain(s: Situation) -> ZapPrediction:
+    return s.by_value(s.scaled(s.world.forecast.probability_gain(s.belief)))
+
+
+@_model("tau")
+def positive_testing(s: Situation) -> ZapPrediction:
+    return s.by_value(s.positive_testing)
+
+
+@_model("tau", "weight")
+def mixture(s: Situation) -> ZapPrediction:
+    return s.by_value(probability("weight", s.weight) * s.information_gain + (1 - s.weight) * s.positive_testing)
+
+
+@_model("beta", "forgetting")
+def forgetful(s: Situation) -> ZapPrediction:
+    return s.by_entropy(s.world.forecast.expected_entropy(_checked(s.world, s.forgetful, "forgetful")))
+
+
+CHOICE_MODELS = tuple(_MODELS)
+PAPER_MODELS = CHOICE_MODELS[:4]
+
+
+def _test(s: Situation, subnetworks: bool) -> ZapPrediction:
+    if s.answers is None:
         raise ValueError("The rational test models need answers=.")
-    answers = np.asarray(situation.answers).astype(str)
+    answers, world, doubt = np.asarray(s.answers).astype(str), s.world, 1 / (non_negative("theta", s.theta) + 1)
+    outcomes = outcomes_of(world.mechanism.as_tested(), world.nodes, world.tests)
     distinct, numbers = np.unique(answers, return_inverse=True)
-    mechanism = situation.world.mechanism
-    entropies = np.array([_test_entropy(rivals_of, mechanism, str(answer), situation.theta) for answer in distinct])
-    return entropies.reshape(-1, len(ALIENS))[numbers.reshape(answers.shape)]
+    entropies = [_test_entropy(outcomes, world.nodes, str(answer), subnetworks, float(doubt)) for answer in distinct]
+    return s.by_entropy(np.reshape(entropies, (-1, len(world.zaps)))[numbers.reshape(answers.shape)])
 
 
 @lru_cache(maxsize=16384)
-def _test_entropy(
-    rivals_of: Callable[[Network], list[Network]], mechanism: Copying, answer: str, theta: float
-) -> Floats:
-    favoured, doubt = parse_answer(answer), 1 / (theta + 1)
-    if _EMPTY in favoured:
+def _test_entropy(outcomes: Outcomes, nodes: int, answer: str, subnetworks: bool, doubt: float) -> Floats:
+    """Eq. 7 for a learner who sees only who shows ZZZ, or which lights are on (section 5.3.4)."""
+    looks, test_of = outcomes.who_is_on
+    favoured = {network.parent_sets(nodes) for network in parse_answer(answer or "none")}
+    if (empty := (0,) * nodes) in favoured:
+        return np.full(test_of.shape[1], np.nan)
+    rivals = {rival for sets in favoured for rival in product(*map(_subsets, sets))} if subnetworks else {empty}
+    rivals -= favoured
+    belief = np.repeat([(1 - doubt) / len(favoured), doubt / len(rivals)], [len(favoured), len(rivals)])
+    chances = outcomes.chances(np.array([*sorted(favoured), *sorted(rivals)]))
+    return gains.Forecast(chances @ looks, test_of).expected_entropy(belief)
+
+
+def _subsets(members: int) -> list[int]:
+    return [subset for subset in range(members + 1) if not subset & ~members]
+
+
+def predict_zaps(world: World, model: str, **known: Any) -> ZapPrediction:
+    """One of `CHOICE_MODELS`: its chance of making each of `world.zaps`. The keywords are those of `Situation`."""
+    prediction = Situation(world, **known).predict(model)
+    if np.isnan(prediction.probability).any():
         raise ValueError("The rational test models are undefined when the answer is the empty network.")
-    rivals = {rival for network in favoured for rival in rivals_of(network)} - favoured
-    belief = dict.fromkeys(favoured, (1 - doubt) / len(favoured)) | dict.fromkeys(rivals, doubt / len(rivals))
-    networks = sorted(belief, key=str)
-    table = np.stack([_who_shows_zzz(mechanism, network) for network in networks], -1)
-    return _equation_7(np.array([belief[network] for network in networks]), table)
+    return prediction
 
 
-_MODELS: dict[str, Callable[[_Situation], Floats | None]] = {
-    "random": lambda _: None,
-    "rational_identification": _identification,
-    "rational_test_1": partial(_test, lambda _: [_EMPTY]),
-    "rational_test_2": partial(_test, Network.subnetworks),
-}
-CHOICE_MODELS = tuple(_MODELS)
-MODELS_WITHOUT_ANSWERS = ("random", "rational_identification")
+def expected_entropy(world: World, belief: ArrayLike) -> Floats:
+    """Eq. 7: the bits of uncertainty left after one trial with each test: (..., tests)."""
+    return Situation(world, belief).expected_entropy
 
 
-def predict_zaps(
-    world: World,
-    model: str,
-    *,
-    posterior: ArrayLike | None = None,
-    answers: ArrayLike | None = None,
-    beta: float = 12.0,
-    theta: float = 20.0,
-) -> ZapPrediction:
-    """One of `CHOICE_MODELS`: its expected entropies, and by Eq. 9 its chance of zapping each alien.
-
-    Identification uses `posterior`, of the shape (..., networks). The test models use `answers`, of the
-    shape (...), in which each entry is a network or several joined by `|`.
-    """
-    if model not in _MODELS:
-        raise ValueError(f"There is no choice model {model!r}. Choose from {', '.join(CHOICE_MODELS)}.")
-    sharpness = non_negative("beta", beta)
-    entropy = _MODELS[model](_Situation(world, posterior, answers, float(non_negative("theta", theta))))
-    if entropy is None:
-        batch = np.shape(posterior)[:-1] if posterior is not None else np.asarray(answers).shape
-        return ZapPrediction(None, np.full((*batch, len(ALIENS)), 1 / len(ALIENS)))
-    excess = entropy - entropy.min(-1, keepdims=True)
-    scores = np.where(excess <= TIE, 0, -np.inf) if np.isinf(sharpness) else -sharpness * excess
-    return ZapPrediction(entropy, softmax(scores))
+def best_zaps(world: World, belief: ArrayLike) -> Bools:
+    """Which tests minimise Eq. 7, ties included."""
+    entropy = expected_entropy(world, belief)
+    best: Bools = entropy <= entropy.min(-1, keepdims=True) + TIE
+    return best

@@ -1,4 +1,4 @@
-"""Networks of mind readers: their spelling, their shapes and their Markov classes."""
+"""Networks: their spelling, their shapes and their Markov classes."""
 
 import re
 from collections.abc import Iterable
@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 
-ALIENS = "ABC"
-_LINK = re.compile(f"([{ALIENS}])>([{ALIENS}])")
+LETTERS = "ABCDEFGHIJ"
+"""The nodes: aliens, or the lights of a device."""
+_LINK = re.compile(f"([{LETTERS}])>([{LETTERS}])")
 
 Link = tuple[int, int]
 
@@ -32,16 +33,45 @@ class Network:
 
     @cached_property
     def _name(self) -> str:
-        return " ".join(f"{ALIENS[a]}>{ALIENS[b]}" for a, b in sorted(self.links)) or "none"
+        return " ".join(f"{LETTERS[a]}>{LETTERS[b]}" for a, b in sorted(self.links)) or "none"
 
-    def parents(self, alien: int) -> list[int]:
-        """The aliens whose minds this one reads."""
-        return sorted(thinker for thinker, reader in self.links if reader == alien)
+    @staticmethod
+    def of_parents(sets: Iterable[int]) -> "Network":
+        """The reverse of `parent_sets`."""
+        return Network(frozenset((a, b) for b, bits in enumerate(sets) for a in range(len(LETTERS)) if bits >> a & 1))
+
+    def parents(self, node: int) -> list[int]:
+        """The nodes with a link to this one: the aliens whose minds it reads."""
+        return sorted(thinker for thinker, reader in self.links if reader == node)
+
+    def parent_sets(self, nodes: int) -> tuple[int, ...]:
+        """Each node's parents as the bits of a number, with A the lowest."""
+        if self.nodes > nodes:
+            raise ValueError(f"{self} does not fit {nodes} nodes, which are A to {LETTERS[nodes - 1]}.")
+        return self._parent_sets[:nodes]
 
     @cached_property
-    def order(self) -> tuple[int, ...]:
-        """The aliens, each after all those it reads."""
-        return tuple(TopologicalSorter({a: self.parents(a) for a in range(len(ALIENS))}).static_order())
+    def _parent_sets(self) -> tuple[int, ...]:
+        return tuple(sum(1 << parent for parent in self.parents(node)) for node in range(len(LETTERS)))
+
+    @cached_property
+    def nodes(self) -> int:
+        """The fewest nodes, counting from A, that hold its links."""
+        return max(map(max, self.links), default=-1) + 1
+
+    @property
+    def has_loop(self) -> bool:
+        try:
+            TopologicalSorter({reader: self.parents(reader) for _, reader in self.links}).prepare()
+        except CycleError:
+            return True
+        return False
+
+    @property
+    def colliders(self) -> frozenset[tuple[int, int, int]]:
+        """Each pair of unlinked nodes, with a node that both point at."""
+        pairs = ((a, b, node) for node in range(self.nodes) for a, b in combinations(self.parents(node), 2))
+        return frozenset((a, b, node) for a, b, node in pairs if not {(a, b), (b, a)} & self.links)
 
     @cached_property
     def type(self) -> str:
@@ -53,23 +83,16 @@ class Network:
             return "common_cause"
         return "common_effect" if reader == other_reader else "chain"
 
-    def subnetworks(self) -> list["Network"]:
-        """Every network made by removing one or more links, the empty one included."""
-        links = sorted(self.links)
-        return [Network(frozenset(kept)) for n in range(len(links)) for kept in combinations(links, n)]
 
-
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _parse(text: str) -> Network:
     parts = text.split()
     matches = [match for part in parts if (match := _LINK.fullmatch(part))]
     if parts != ["none"] and (not parts or len(matches) != len(parts)):
         raise ValueError(f"{text!r} is not a network. Write links such as 'A>B B>C', or 'none'.")
-    network = Network(frozenset((ALIENS.index(m[1]), ALIENS.index(m[2])) for m in matches))
-    try:
-        _ = network.order
-    except CycleError:
-        raise ValueError(f"{text!r} is not a network, as its links form a loop.") from None
+    network = Network(frozenset((LETTERS.index(m[1]), LETTERS.index(m[2])) for m in matches))
+    if network.has_loop:
+        raise ValueError(f"{text!r} is not a network, as its links form a loop.")
     return network
 
 
@@ -84,7 +107,7 @@ def format_answer(networks: Iterable[Network]) -> str:
 
 
 def _paper_networks() -> tuple[Network, ...]:
-    links = permutations(range(len(ALIENS)), 2)
+    links = permutations(range(3), 2)
     pairs = combinations(singles := sorted(links), 2)
     groups = [(link,) for link in singles] + [pair for pair in pairs if pair[0] != pair[1][::-1]]
     return tuple(Network(frozenset(group)) for group in groups)
@@ -102,11 +125,5 @@ def markov_classes(networks: Iterable[Network | str] = PAPER_NETWORKS) -> list[t
     classes: dict[object, list[Network]] = {}
     for network in map(Network.parse, networks):
         skeleton = frozenset(frozenset(link) for link in network.links)
-        colliders = frozenset(
-            (pair, reader)
-            for reader in range(len(ALIENS))
-            for pair in combinations(network.parents(reader), 2)
-            if frozenset(pair) not in skeleton
-        )
-        classes.setdefault((skeleton, colliders), []).append(network)
+        classes.setdefault((skeleton, network.colliders), []).append(network)
     return [tuple(members) for members in classes.values()]

@@ -25,7 +25,9 @@ def top_networks(posterior: ArrayLike, m: ArrayLike) -> Floats:
 
 def best_networks(posterior: ArrayLike) -> Bools:
     """Which networks are most probable, ties included."""
-    return top_networks(posterior, 1) > 0
+    p = np.asarray(posterior, dtype=float)
+    best: Bools = p >= p.max(-1, keepdims=True) * (1 - TIE)
+    return best
 
 
 def score(answered: ArrayLike, truth: ArrayLike) -> Floats:

@@ -1,15 +1,17 @@
 """Answers by their structure: partial credit, the roles of aliens, and Markov classes chosen together."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import permutations
 from math import comb
 
 import numpy as np
 
-from .networks import ALIENS, Network, markov_classes
-from .trials import Floats
+from .candidates import Candidates
+from .networks import Network, markov_classes
+from .trials import Floats, Ints, bits
 
 TYPES = ("common_effect", "common_cause", "chain", "one_link")
+LINK_KINDS = ("true", "reversed", "indirect", "absent")
 _ROLES = {(False, True): "source", (True, True): "mediator", (True, False): "sink", (False, False): "disconnected"}
 
 
@@ -20,7 +22,7 @@ def role(network: Network, alien: int) -> str:
 
 def role_cells(networks: Sequence[Network]) -> tuple[list[tuple[str, str]], Floats]:
     """The (type, role) cells of Fig. 8, and which of them each alien falls in: (networks, aliens, cells)."""
-    found = [[(network.type, role(network, alien)) for alien in range(len(ALIENS))] for network in networks]
+    found = [[(network.type, role(network, alien)) for alien in range(3)] for network in networks]
     cells = [(kind, name) for kind in TYPES for name in _ROLES.values() if any((kind, name) in row for row in found)]
     return cells, np.array([[[own == cell for cell in cells] for own in row] for row in found], dtype=float)
 
@@ -31,12 +33,23 @@ def class_table(networks: Sequence[Network]) -> tuple[list[tuple[Network, ...]],
     return classes, np.array([[network in members for members in classes] for network in networks], dtype=float)
 
 
-def link_agreement(networks: Sequence[Network]) -> Floats:
-    """For two networks, the share of pairs of aliens that both link the same way or both leave unlinked."""
-    pairs = list(combinations(range(len(ALIENS)), 2))
-    states = np.array([[((a, b) in n.links) - ((b, a) in n.links) for a, b in pairs] for n in networks])
-    shares: Floats = (states[:, None] == states).mean(-1)
+def pair_agreement(candidates: Candidates, links: Floats, truth: Ints) -> Floats:
+    """The share of pairs of nodes that an answer links as the truth does, or rightly leaves unlinked.
+
+    `links` is the answer's chance of holding each of `candidates.links`, and `truth` a place among the candidates.
+    """
+    order = list(permutations(range(candidates.nodes), 2))
+    reverse, true = [order.index(link[::-1]) for link in order], candidates.links[truth]
+    unlinked = (1 - true - true[..., reverse]) * (1 - links - links[..., reverse])
+    shares: Floats = (2 * true * links + unlinked).mean(-1)
     return shares
+
+
+def link_kinds(candidates: Candidates, truth: Ints) -> Ints:
+    """What each of `candidates.links` is to the true network, as a place in `LINK_KINDS`: (blocks, links)."""
+    direct = bits(candidates.parents[truth], candidates.nodes).swapaxes(1, 2)
+    paths = np.linalg.matrix_power(direct | np.eye(candidates.nodes, dtype=bool), candidates.nodes - 1)
+    return np.select([direct, direct.swapaxes(1, 2), paths], [0, 1, 2], 3)[:, ~np.eye(candidates.nodes, dtype=bool)]
 
 
 def class_pairs(shares: Floats, table: Floats) -> tuple[Floats, Floats]:

@@ -1,37 +1,38 @@
-"""Trials as arrays, reduced to what the models need: who thinks the same word, and who thinks ZZZ.
+"""What every mechanism provides, and the arrays that trials are read into."""
 
-In a pattern, each alien is labelled with the first alien that shows its word, or with ZZZ.
-`TUS JOF JOF` is (0, 1, 1), and `ZZZ ZZZ TUS` is (ZZZ, ZZZ, 2).
-"""
-
-from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from .networks import ALIENS
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
-ZZZ = -1
-"""The zapper's word, where words are given as numbers."""
-NO_ZAP = -1
-"""A trial that was only observed, where the zapped alien is given as a number."""
 
-_N = len(ALIENS)
-PATTERNS: Ints = np.array(
-    [
-        labels
-        for labels in product(*(range(ZZZ, alien + 1) for alien in range(_N)))
-        if all(label == ZZZ or labels[label] == label for label in labels)
-    ]
-)
-_PATTERN_NUMBER = np.zeros((_N + 1,) * _N, dtype=np.intp)
-_PATTERN_NUMBER[tuple(PATTERNS.T)] = np.arange(len(PATTERNS))
+class Mechanism(Hashable, Protocol):
+    """How a node depends on its parents. A trial is reduced to `values`: a small number for each node."""
+
+    on: ClassVar[int]
+    """The value of a node that is zapped, or switched on."""
+    switches_off: ClassVar[bool]
+    """Whether a test can also hold a node at 0."""
+
+    def values(self, shown: NDArray[Any]) -> Ints:
+        """Check what was shown, of the shape (..., trials, nodes), and reduce it."""
+
+    def outcomes(self, nodes: int) -> tuple[Ints, Floats]:
+        """Every row of values, and how many different trials reduce to each."""
+
+    def given_parents(self, values: Ints) -> Floats:
+        """P(a node's value | its parents' values), for each set of parents: (..., nodes, 2 ** nodes)."""
+
+    def sample(self, parents: Ints, on: Bools, off: Bools, rng: np.random.Generator) -> Ints:
+        """Trials. All three arrays and the result have the shape (..., nodes)."""
+
+    def as_tested(self) -> "Mechanism":
+        """The mechanism as the rational test models see it."""
 
 
 class ImpossibleDataError(ValueError):
@@ -55,78 +56,27 @@ def first_true(mask: Bools) -> tuple[int, ...]:
     return tuple(int(i) for i in np.unravel_index(mask.argmax(), mask.shape))
 
 
-@dataclass(frozen=True)
-class Trials:
-    """Blocks of trials. Both arrays have the shape (..., trials)."""
-
-    pattern: Ints
-    zapped: Ints
+def bits(sets: ArrayLike, nodes: int) -> Bools:
+    """Sets of nodes, from numbers to marks along a new last axis."""
+    marks: Bools = np.asarray(sets)[..., None] & 1 << np.arange(nodes) > 0
+    return marks
 
 
-def read_zapped(zapped: ArrayLike | None) -> Ints:
-    """Turn letters (empty for no zap), numbers or None into alien numbers."""
-    given = np.asarray(NO_ZAP if zapped is None else zapped)
-    if given.dtype.kind in "iu":
-        numbers = np.where((given >= NO_ZAP) & (given < _N), given.astype(np.intp), _N)
-    else:
-        letters = given.astype(str)
-        numbers = np.select([letters == name for name in ("", *ALIENS)], list(range(NO_ZAP, _N)), _N)
-    if (numbers == _N).any():
-        raise ValueError(
-            f"{str(given[numbers == _N][0])!r} is not an alien to zap. "
-            f"Use one of the letters {ALIENS} or '' for none, or else 0 to {_N - 1} or {NO_ZAP} for none."
-        )
-    return numbers
+def parents_among(marks: Bools) -> Ints:
+    """For each set of parents, how many of them are marked: (..., nodes) gives (..., 2 ** nodes)."""
+    nodes = marks.shape[-1]
+    return np.asarray(marks @ bits(np.arange(1 << nodes), nodes).T.astype(np.intp), np.intp)
 
 
-def read_trials(words: ArrayLike, zapped: ArrayLike | None, vocabulary: int) -> Trials:
-    """Check words of the shape (..., trials, aliens), and reduce them to patterns."""
-    shown, is_zzz = _read_words(words)
-    numbers = read_zapped(zapped)
-    try:
-        zaps = np.broadcast_to(numbers, shown.shape[:-1])
-    except ValueError:
-        raise ValueError(
-            f"zapped has the shape {numbers.shape}, but needs one entry for each trial: {shown.shape[:-1]}."
-        ) from None
-    _check_vocabulary(shown, is_zzz, vocabulary)
-    labels = []
-    for alien in range(_N):
-        label = np.full(shown.shape[:-1], alien, dtype=np.int8)
-        for earlier in reversed(range(alien)):
-            label[shown[..., earlier] == shown[..., alien]] = earlier
-        label[is_zzz[..., alien]] = ZZZ
-        labels.append(label)
-    return Trials(_PATTERN_NUMBER[tuple(labels)], zaps)
+def probability(name: str, value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(f"{name} is a probability from 0 to 1, not {value}.")
+    return value
 
 
-def _read_words(words: ArrayLike) -> tuple[NDArray[Any], Bools]:
-    shown = np.asarray(words)
-    if shown.dtype.kind == "O":  # A data frame's text. Missing cells would pass for one more word.
-        if not all(isinstance(word, str) for word in shown.flat):
-            raise ValueError("words must be all text or all integers, with none missing.")
-        shown = shown.astype(str)
-    if shown.ndim < 2 or shown.shape[-1] != _N:
-        raise ValueError(
-            f"words has the shape {shown.shape}, but needs (..., trials, {_N}): one word for each alien, "
-            "as in [['TUS', 'TUS', 'JOF']]."
-        )
-    if shown.dtype.kind in "iu":
-        return shown, shown == ZZZ
-    if shown.dtype.kind != "U" or (shown == "").any():
-        raise ValueError("words must be all text or all integers, with none missing.")
-    return shown, shown == "ZZZ"
-
-
-def _check_vocabulary(shown: NDArray[Any], is_zzz: Bools, vocabulary: int) -> None:
-    """Patterns forget which word was which, so they cannot show that a block used too many."""
-    per_block = shown.shape[-2] * _N
-    if per_block <= vocabulary:
-        return
-    ordered = np.sort(shown.reshape(*shown.shape[:-2], per_block))
-    distinct = 1 + (ordered[..., 1:] != ordered[..., :-1]).sum(-1) - is_zzz.any((-2, -1))
-    if (distinct > vocabulary).any():
-        block = first_true(distinct > vocabulary)
-        raise ImpossibleDataError(
-            block, f"it shows {distinct[block]} different words, but the vocabulary has {vocabulary}"
-        )
+def family_logs(mechanism: Mechanism, values: Ints, fixed: Bools) -> Floats:
+    """The log of `given_parents`, for trials with some nodes fixed. A network's log likelihood is a sum of these."""
+    can_be_fixed = (values == mechanism.on) | mechanism.switches_off
+    with np.errstate(divide="ignore"):
+        logs: Floats = np.log(np.where(fixed[..., None], can_be_fixed[..., None], mechanism.given_parents(values)))
+    return logs

@@ -1,4 +1,4 @@
-"""The ideal observer: a mechanism, the candidate networks, and one table of likelihoods."""
+"""The ideal observer: a mechanism, the candidate networks, and the tests on offer."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,9 +7,12 @@ from math import prod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .copying import Copying
-from .networks import ALIENS, PAPER_NETWORKS, Network
-from .trials import NO_ZAP, Floats, ImpossibleDataError, Ints, Trials, first_true, read_trials, read_zapped
+from .candidates import Candidates
+from .gains import Forecast
+from .networks import PAPER_NETWORKS, Network
+from .outcomes import Outcomes, outcomes_of
+from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, probability
+from .zaps import Tests, on_and_off, read_zapped, zap_name, zap_options
 
 _RULED_OUT = -1e200
 """Stands for the log of 0, which would turn a count of 0 into NaN."""
@@ -18,103 +21,154 @@ _RULED_OUT = -1e200
 class World:
     """What the ideal observer knows: the mechanism, and candidates that start out equally likely.
 
-    `words` has the shape (..., trials, aliens), and holds text or word numbers. `zapped` has the shape
-    (..., trials), or broadcasts to it. The last axis of each result follows `networks`.
+    `networks` is a list, or `all` for every acyclic network. `words` has the shape (..., trials, nodes), and holds
+    text, word numbers, or a device's states. `zapped` has the shape (..., trials), or broadcasts to it, and holds
+    tests as text or as places in `zaps`. The last axis of each result follows `networks`.
     """
 
-    def __init__(self, mechanism: Copying, networks: Iterable[Network | str] = PAPER_NETWORKS) -> None:
-        self.mechanism = mechanism
-        self.networks = tuple(map(Network.parse, networks))
-        self.names = tuple(map(str, self.networks))
-        if not self.names or len(set(self.names)) != len(self.names):
-            raise ValueError("Give one or more candidate networks, each once.")
+    def __init__(
+        self,
+        mechanism: Mechanism,
+        networks: Iterable[Network | str] | str | Candidates = PAPER_NETWORKS,
+        nodes: int | None = None,
+        tests: Tests = "one",
+    ) -> None:
+        if tests not in ("one", "any") or (tests == "any" and not mechanism.switches_off):
+            raise ValueError("tests is 'one', or with NoisyOr 'any'.")
+        self.mechanism, self.tests = mechanism, tests
+        self.candidates = networks if isinstance(networks, Candidates) else Candidates.of(networks, nodes)
+        self.nodes = self.candidates.nodes
 
     def __repr__(self) -> str:
-        return f"<World of {len(self.networks)} networks, {self.mechanism}>"
+        return f"<World of {len(self.candidates)} networks, with {self.mechanism}>"
 
     @cached_property
-    def table(self) -> Floats:
-        """P(pattern), indexed by zapped alien, pattern and network. `NO_ZAP` indexes the last row."""
-        return (
-            np.array(
-                [
-                    [self.mechanism.pattern_probabilities(network, zapped) for network in self.networks]
-                    for zapped in (*range(len(ALIENS)), NO_ZAP)
-                ]
-            )
-            .transpose(0, 2, 1)
-            .copy()
-        )
+    def networks(self) -> tuple[Network, ...]:
+        return tuple(map(Network.of_parents, self.candidates.parents.tolist()))
 
     @cached_property
-    def _log_table(self) -> Floats:
-        with np.errstate(divide="ignore"):
-            return np.log(self.table)
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(self.candidates.name, range(len(self.candidates))))
+
+    @cached_property
+    def zaps(self) -> tuple[str, ...]:
+        """The tests on offer. The single nodes come first."""
+        return tuple(map(zap_name, zap_options(self.nodes, self.tests)))
+
+    @cached_property
+    def single_zaps(self) -> "World":
+        """The same world, where a test zaps one node."""
+        return self if self.tests == "one" else World(self.mechanism, self.candidates)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return outcomes_of(self.mechanism, self.nodes, self.tests)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return Forecast(self.outcomes.chances(self.candidates.parents), self.outcomes.test_of)
 
     def sample(self, networks: ArrayLike, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
-        """Word numbers for blocks of trials. `networks` has the shape (...): each block's true network."""
-        truths, zaps = np.broadcast_arrays(np.asarray(networks).astype(str)[..., None], read_zapped(zapped))
-        names, numbers = np.unique(truths[..., :1], return_inverse=True)
-        return self._sample(map(Network.parse, names), numbers.reshape(truths[..., :1].shape), zaps, rng)
+        """Word numbers or states for blocks of trials. `networks` has the shape (...): each block's true network."""
+        names, numbers = np.unique(truths := np.asarray(networks).astype(str), return_inverse=True)
+        parents = np.array([Network.parse(name).parent_sets(self.nodes) for name in names], np.intp)
+        return self._sample(parents.reshape(-1, self.nodes)[numbers.reshape(truths.shape)], zapped, rng)
 
     def sample_numbered(self, networks: Ints, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
         """As `sample`, and quicker, with each block's network given as its position among the candidates."""
-        numbers, zaps = np.broadcast_arrays(networks[..., None], read_zapped(zapped))
-        return self._sample(self.networks, numbers, zaps, rng)
+        return self._sample(self.candidates.parents[networks], zapped, rng)
 
-    def _sample(self, networks: Iterable[Network], numbers: Ints, zaps: Ints, rng: np.random.Generator) -> Ints:
-        numbers = np.broadcast_to(numbers, zaps.shape)
-        words = np.empty((*zaps.shape, len(ALIENS)), dtype=np.intp)
-        for number, network in enumerate(networks):
-            where = numbers == number
-            words[where] = self.mechanism.sample(network, zaps[where], rng)
-        return words
+    def _sample(self, parents: Ints, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
+        on, off = on_and_off(read_zapped(zapped, self.nodes, self.tests), self.nodes)
+        if off.any() and not self.mechanism.switches_off:
+            raise ValueError("An alien can be zapped, but not switched off.")
+        parents, on, off = np.broadcast_arrays(parents[..., None, :], on, off)
+        return self.mechanism.sample(parents, on, off, rng)
+
+    def _read(self, words: ArrayLike, zapped: ArrayLike | None) -> tuple[Floats, Ints]:
+        """The log likelihoods of the kinds of trial that occur, (kinds, networks), and each trial's place there."""
+        values, codes = read_trials(self.mechanism, words, zapped, self.nodes, self.tests)
+        kinds = self.outcomes.kinds(values, codes)
+        occurs = np.bincount(kinds.ravel(), minlength=self.outcomes.count) > 0
+        logs = self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs))
+        return np.ascontiguousarray(logs.T), (occurs.cumsum() - 1)[kinds]
 
     def likelihood(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
-        """The probability of each trial's pattern of words: (..., trials, networks)."""
-        trials = read_trials(words, zapped, self.mechanism.vocabulary)
-        return self.table[trials.zapped, trials.pattern]
+        """The probability of each trial's pattern of words, or of its states: (..., trials, networks)."""
+        logs, trials = self._read(words, zapped)
+        return np.exp(logs)[trials]
 
     def log_likelihood(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The natural log of `likelihood`. Refuses a block that no candidate could have produced."""
-        trials = read_trials(words, zapped, self.mechanism.vocabulary)
-        each = self._log_table[trials.zapped, trials.pattern]
-        self._require_possible(each.sum(-2), trials)
+        logs, trials = self._read(words, zapped)
+        each = logs[trials]
+        self._require_possible(each.sum(-2), logs, trials)
         return each
 
     def posterior(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The belief after all of a block's trials: (..., networks)."""
-        trials = read_trials(words, zapped, self.mechanism.vocabulary)
-        batch, logs = trials.pattern.shape[:-1], self._log_table.reshape(-1, len(self.networks))
-        # Count each block's trials by zap and pattern. The belief is then one product of matrices.
-        kinds = trials.zapped % len(self.table) * self.table.shape[1] + trials.pattern
-        kinds += np.arange(prod(batch)).reshape(*batch, 1) * len(logs)
-        counts = np.bincount(kinds.ravel(), np.ones(kinds.size), prod(batch) * len(logs)).reshape(-1, len(logs))
+        logs, trials = self._read(words, zapped)
+        batch = trials.shape[:-1]
+        # Count each block's trials by kind. The belief is then one product of matrices.
+        cells = (trials + np.arange(prod(batch)).reshape(*batch, 1) * len(logs)).ravel()
+        counts = np.bincount(cells, np.ones(cells.size), prod(batch) * len(logs)).reshape(prod(batch), len(logs))
         total = np.asarray(counts @ np.maximum(logs, _RULED_OUT), float)
-        total = np.where(total > _RULED_OUT / 2, total, -np.inf).reshape(*batch, len(self.networks))
-        self._require_possible(total, trials)
+        total = np.where(total > _RULED_OUT / 2, total, -np.inf).reshape(*batch, len(self.candidates))
+        self._require_possible(total, logs, trials)
         return softmax(total)
 
-    def posterior_by_trial(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
-        """The belief after each trial: (..., trials, networks)."""
-        return softmax(self.log_likelihood(words, zapped).cumsum(-2))
+    def posterior_by_trial(self, words: ArrayLike, zapped: ArrayLike | None = None, forgetting: float = 0) -> Floats:
+        """The belief after each trial: (..., trials, networks).
 
-    def _require_possible(self, total: Floats, trials: Trials) -> None:
+        A forgetful observer mixes its belief with the uniform one, by the share `forgetting`, before each update.
+        """
+        if not probability("forgetting", forgetting):
+            return softmax(self.log_likelihood(words, zapped).cumsum(-2))
+        likelihoods = self.likelihood(words, zapped)
+        if not likelihoods.any(-1).all():
+            self.log_likelihood(words, zapped)  # Names the block.
+        return forget_and_update(np.array(1 / len(self.candidates)), likelihoods, forgetting)
+
+    def _require_possible(self, total: Floats, logs: Floats, trials: Ints) -> None:
         impossible = np.isneginf(total.max(-1))
         if impossible.any():
             block = first_true(impossible)
-            so_far = self._log_table[trials.zapped[block], trials.pattern[block]].cumsum(0)
-            trial = int(np.isneginf(so_far.max(-1)).argmax()) + 1
-            raise ImpossibleDataError(
-                block,
-                f"no candidate network can produce its words up to trial {trial} with alpha {self.mechanism.alpha}, "
-                f"a vocabulary of {self.mechanism.vocabulary} and the zaps given",
-                trial,
-            )
+            trial = int(np.isneginf(logs[trials[block]].cumsum(0).max(-1)).argmax()) + 1
+            reason = f"no candidate network can produce what it shows up to trial {trial} with {self.mechanism}"
+            raise ImpossibleDataError(block, f"{reason}, given its zaps", trial)
+
+
+def forget_and_update(belief: Floats, likelihoods: Floats, forgetting: float) -> Floats:
+    """Turns each trial's likelihoods, in place, into the forgetful observer's belief after it."""
+    for trial in np.moveaxis(likelihoods, -2, 0):
+        trial *= (1 - forgetting) * belief + forgetting / trial.shape[-1]
+        trial /= trial.sum(-1, keepdims=True)
+        belief = trial
+    return likelihoods
+
+
+def read_trials(
+    mechanism: Mechanism, words: ArrayLike, zapped: ArrayLike | None, nodes: int, tests: Tests = "one"
+) -> tuple[Ints, Ints]:
+    """Check trials. Gives the mechanism's values, (..., trials, nodes), and the codes of the tests, (..., trials)."""
+    shown, codes = np.asarray(words), read_zapped(zapped, nodes, tests)
+    if shown.ndim < 2 or shown.shape[-1] != nodes:
+        raise ValueError(
+            f"words has the shape {shown.shape}, but needs (..., trials, {nodes}): one word for each alien, "
+            "as in [['TUS', 'TUS', 'JOF']], or one state for each node."
+        )
+    try:
+        codes = np.broadcast_to(codes, shown.shape[:-1])
+    except ValueError:
+        raise ValueError(
+            f"zapped has the shape {codes.shape}, but needs one entry for each trial: {shown.shape[:-1]}."
+        ) from None
+    return mechanism.values(shown), codes
 
 
 def softmax(scores: Floats) -> Floats:
     """Normalise log weights along the last axis."""
-    weights: Floats = np.exp(scores - scores.max(-1, keepdims=True))
+    weights: Floats = scores - scores.max(-1, keepdims=True)
+    np.exp(weights, out=weights)
     weights /= weights.sum(-1, keepdims=True)
     return weights

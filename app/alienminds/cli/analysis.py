@@ -141,15 +141,32 @@ def plan(
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @set_option("A setting that differs from exp2, such as alpha=0.7 or vocabulary=10. May be repeated.")
 @click.option("--sheet", help="The sheet to read, if a workbook has trials on several.")
-def predict(file: Path, out: Path, changes: dict[str, str], sheet: str | None) -> None:
+@click.option(
+    "--learner",
+    type=click.Choice(["ideal", "mcmc", "mcmc_generic", "constraints"]),
+    help="[default: ideal, or mcmc above 5 nodes]",
+)
+@click.option("--table", "tables", multiple=True, help="Write only this table, such as posteriors. May be repeated.")
+@_SEED
+def predict(
+    file: Path,
+    out: Path,
+    changes: dict[str, str],
+    sheet: str | None,
+    learner: str | None,
+    tables: tuple[str, ...],
+    seed: int,
+) -> None:
     """Write the models' predictions for the trials in FILE, a CSV or Excel file.
 
-    It needs the columns participant, block, trial, zapped, word_a, word_b and word_c. A column first_answer adds
-    the two test models.
+    It needs the columns participant, block, trial and zapped, and either word_a, word_b... or state_a, state_b...
+    A column first_answer or response adds the two test models.
     """
-    from ..reports import predictions
+    _tune_process()
+    from ..reports import predictions, trial_files
 
-    click.echo("\n".join(predictions.predict(file, out, changes, sheet)))
+    blocks = trial_files.read_blocks(file, sheet, changes)
+    click.echo("\n".join(predictions.predict(blocks, out, changes, learner, tables, seed)))
 
 
 @click.command()

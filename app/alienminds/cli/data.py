@@ -50,7 +50,8 @@ def simulate(
 @click.argument("slug")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @click.option("--data", default="real", show_default=True, type=click.Choice(["real", "preview", "simulated"]))
-def export(slug: str, out: Path, data: str) -> None:
+@click.option("--table", "tables", multiple=True, help="Write only this table, such as trials. May be repeated.")
+def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     """Write the responses and model predictions of the study SLUG as a Psych-DS folder."""
     from ..collection.audit import COMMAND_LINE, log_export
     from ..reports.places import participant_counts
@@ -63,7 +64,7 @@ def export(slug: str, out: Path, data: str) -> None:
         study = find_study(connection, slug)
         counts = participant_counts(connection, study)
         with progress_bar("Exporting", counts.get(data, 0)) as progress:
-            write_folder(connection, study, data, out, progress)
+            write_folder(connection, study, data, out, progress, tables)
     log_export(database, COMMAND_LINE, study.slug, f"the dataset of {data} data")
     others = " and ".join(f"{counts.get(kind, 0)} {kind}" for kind in DATA_KINDS if kind != data)
     click.echo(

@@ -11,11 +11,12 @@ from sqlalchemy import Connection
 
 from ..store.database import Database
 from ..store.studies import Study, find_study
+from ..tasks.frames import ordered_rows
 from .psychds import write_folder
 from .tables import private_columns, public_columns, table_batches
 from .workbook import write_workbook
 
-_PREDICTIONS = ("posteriors", "zaps")
+_PREDICTIONS = ("posteriors", "beliefs", "zaps", "mixtures")
 
 
 def _dataset(connection: Connection, study: Study, data: str, path: Path) -> None:
@@ -38,7 +39,7 @@ def _private_workbook(connection: Connection, study: Study, data: str, path: Pat
 def _private_json(connection: Connection, study: Study, data: str, path: Path) -> None:
     names = [column.name for column in private_columns(connection, study)["private"]]
     batches = table_batches(connection, study, data, ["private"])
-    rows = [{name: row.get(name) for name in names} for batch in batches for row in batch["private"]]
+    rows = [dict(zip(names, row, strict=True)) for batch in batches for row in ordered_rows(batch["private"], names)]
     path.write_text(json.dumps(rows, indent=1, ensure_ascii=False), encoding="utf-8")
 
 

@@ -1,154 +1,131 @@
 """The models' predictions for trials that were collected elsewhere."""
 
-import re
-from collections.abc import Iterator, Mapping
-from copy import copy
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
-from .. import __version__, bayes
-from ..bayes.networks import ALIENS
+from .. import __version__
+from ..bayes.candidates import MOST_NODES
 from ..errors import Refusal
-from ..spreadsheet import SheetRow, as_text_cell, quoted, read_file, read_sheet
+from ..progress import counting
+from ..spreadsheet import as_text_cell
 from ..studies.files import with_changes
 from ..studies.settings import parse_settings
-from ..tasks.aliens.blocks import (
-    POSTERIORS,
-    WORD_COLUMNS,
-    ZAPS,
-    Block,
-    ImpossibleBlock,
-    posterior_rows,
-    with_beliefs,
-    zap_rows,
-)
-from ..tasks.aliens.common import AlienTask
-from ..tasks.record import Column, Response, Tables
+from ..tasks.aliens.blocks import Block, ImpossibleBlock
+from ..tasks.aliens.modelled import model_columns, model_tables
+from ..tasks.aliens.zapper import Zapper
+from ..tasks.frames import Tables
+from ..tasks.record import Column
+from . import structure_learning
 from .psychds import write_dataset
+from .tables import Columns, chosen_tables
+from .trial_files import FileBlock, networks_in
 
-COLUMNS = ("participant", "block", "trial", "zapped", *WORD_COLUMNS)
 NAME = "predictions"
 """Stands for the study in the names of the files."""
-MAX_TRIALS = 200
-"""In a block."""
-_BLOCKS_IN_A_BATCH = 500
-_MISSING = ("", "NA", "N/A", "#N/A", "NAN", "NULL", "-")
-_STRAY = re.compile(r"""[\s\x00-\x1f.,;:!?"'<>*#]""")
-"""With one of these, a word would silently count as another."""
+MOST_BELIEFS = 6_000_000
+"""In a block: its trials times its candidates."""
+_ROWS_IN_A_BATCH = 50_000
 _LABEL = Column("participant", "string", "The participant's label in the file.")
-_TABLES = {"posteriors": (_LABEL, *POSTERIORS[1:]), "zaps": (_LABEL, *ZAPS[1:])}
 
 
-class _Trial(NamedTuple):
-    row: SheetRow
-    words: list[str]
-    zapped: str
-
-
-def predict(path: Path, folder: Path, changes: Mapping[str, str], sheet: str | None = None) -> list[str]:
-    """Write the tables `posteriors` and `zaps`. Returns what the user should know of how the file was read."""
-    task = cast(AlienTask, parse_settings(with_changes({"preset": "exp2"}, changes)).base.task)
-    found = _read_trials(path, sheet)
-    zaps = [{trial.zapped for trial in trials} - {""} for trials in found.values()]
-    varies = "zap" not in changes and any(len(aliens) > 1 for aliens in zaps)
-    each_trial = varies or getattr(task, "zap", None) == "each_trial"
-    blocks = [_block(*key, trials, each_trial) for key, trials in found.items()]
-    settings = f"with alpha {task.alpha:g} and a vocabulary of {task.vocabulary}"
-    about = f"Predictions by alienminds {__version__}, {settings}."
-    write_dataset(folder, NAME, about, _TABLES, _batches(task.world, blocks, list(found.values())), {})
-    labels = {label for label, _ in found}
-    notes = [f"Wrote predictions to {folder}, {settings}. Participants: {len(labels):,}. Blocks: {len(blocks):,}."]
-    if varies:
-        notes.append("The zapped alien changes within blocks, so each zapped trial counts as a choice (see zap=once).")
-    if untested := sum(bool(block.choices) and not block.answers for block in blocks):
-        notes.append(f"Blocks without the two test models, as they have no first_answer to test: {untested:,}.")
+def predict(
+    blocks: list[FileBlock],
+    folder: Path,
+    changes: Mapping[str, str],
+    learner: str | None = None,
+    only: Collection[str] = (),
+    seed: int = 0,
+) -> list[str]:
+    """Write a learner's tables. Returns what the user should know of how the file was read."""
+    nodes = max(len(block.columns) for block in blocks)
+    learner = learner or ("ideal" if nodes <= MOST_NODES else "mcmc")
+    if changes.get("nodes", str(nodes)) != str(nodes):
+        raise Refusal(f"The file has {nodes} nodes, and not {changes['nodes']}.")
+    if learner == "ideal":
+        columns, batches, about, notes = _ideal(blocks, changes, only)
+    else:
+        columns, batches, about, notes = structure_learning.learn(blocks, changes, learner, seed)
+    chosen = {name: (_LABEL, *found[1:]) for name, found in chosen_tables(columns, only).items()}
+    write_dataset(folder, NAME, f"Predictions by alienminds {__version__}, {about}.", chosen, batches, {})
+    labels = {block.participant for block in blocks}
     if any(as_text_cell(label) != label for label in labels):
         notes.append("Labels that a spreadsheet would run as formulas have an apostrophe in front.")
-    return notes
+    return [f"Wrote predictions to {folder}, {about}. Participants: {len(labels):,}. Blocks: {len(blocks):,}.", *notes]
 
 
-def _read_trials(path: Path, chosen: str | None) -> dict[tuple[str, int], list[_Trial]]:
-    """By participant and block. Participants keep the order in which they first appear."""
-    sheet = read_sheet(path.name, read_file(path), COLUMNS, optional=["first_answer"], sheet=chosen)
-    if "word_d" in sheet.places:
-        raise Refusal(f"{path.name} has a column word_d, but the models are for three aliens.")
-    people: dict[str, dict[int, dict[int, _Trial]]] = {}
-    for row in sheet:
-        if not row["participant"]:
-            raise row.fault("participant", "it is empty. Give the participant's label on every row")
-        trials = people.setdefault(row["participant"], {}).setdefault(row.whole_number("block", 1), {})
-        if (number := row.whole_number("trial", 1)) in trials:
-            raise row.fault("trial", f"line {trials[number].row.line} is also trial {number} of this block")
-        if number > MAX_TRIALS:
-            raise row.fault("trial", f"trials count from 1 in each block, and a block can have {MAX_TRIALS}")
-        trials[number] = _trial(row)
-    return {(label, block): _in_order(blocks[block]) for label, blocks in people.items() for block in sorted(blocks)}
+def _ideal(
+    found: list[FileBlock], changes: Mapping[str, str], only: Collection[str]
+) -> tuple[Columns, Iterator[Tables], str, list[str]]:
+    if (most := max(len(block.columns) for block in found)) > MOST_NODES:
+        raise Refusal(
+            f"The ideal observer lists the networks of up to {MOST_NODES} nodes. For {most}, use --learner mcmc."
+        )
+    zaps = [{trial.zap for trial in block.trials} - {""} for block in found]
+    read = {"mechanism": "noisy-or" if found[0].is_device else "copy"}
+    notes = []
+    if "zap" not in changes and any(len(tests) > 1 for tests in zaps):
+        read["zap"] = "each_trial"
+        notes.append("The zap changes within blocks, so each zapped trial counts as a choice (see zap=once).")
+    if any(len(test) > 1 for tests in zaps for test in tests):
+        if changes.get("tests", "any") != "any":
+            raise Refusal("Some trials fix several nodes or switch one off, so tests must be any.")
+        read["tests"] = "any"
+        notes.append("Some trials fix several nodes or switch one off, so the choice models weigh every such test.")
+
+    @cache
+    def task(nodes: int) -> Zapper:
+        own = {"preset": "exp2", "networks": "paper" if nodes == 3 else "all", **read}
+        return cast(Zapper, parse_settings(with_changes(own, changes) | {"nodes": nodes}).base.task)
+
+    blocks = [_block(block, task(len(block.columns))) for block in found]
+    if untested := sum(not all(block.latest_answers()) for block in blocks):
+        notes.append(f"Blocks with choices that lack the two test models, as no answer precedes them: {untested:,}.")
+    sizes = " or ".join(f"{size:,}" for size in sorted({len(block.world.candidates) for block in blocks}))
+    columns = model_columns(most)
+    batches = _batches(blocks, found, chosen_tables(columns, only))
+    return columns, batches, f"with {task(most).process}, over {sizes} networks", notes
 
 
-def _trial(row: SheetRow) -> _Trial:
-    zapped, words = row["zapped"].upper(), [row[column].upper() for column in WORD_COLUMNS]
-    if zapped in (*_MISSING, "NONE"):
-        zapped = ""
-    elif zapped not in tuple(ALIENS):
-        raise row.fault("zapped", f"it needs A, B, C or nothing, and has {quoted(row['zapped'])}")
-    for alien, column, word in zip(ALIENS, WORD_COLUMNS, words, strict=True):
-        if word in _MISSING or _STRAY.search(word):
-            raise row.fault(column, f"it needs one word with no spaces or punctuation, and has {quoted(row[column])}")
-        if alien == zapped and word != "ZZZ":
-            raise row.fault(column, f"a zapped alien thinks ZZZ, and not {quoted(row[column])}")
-        if word == "ZZZ" and not zapped:
-            raise row.fault("zapped", f"no alien is zapped, but {column} is ZZZ")
-    return _Trial(row, words, zapped)
+def _block(found: FileBlock, task: Zapper) -> Block:
+    trials, own = found.trials, found.networks("candidates")
+    world = task.world_with(own.split("|") if own else None)
+    if len(trials) * len(world.candidates) > MOST_BELIEFS:
+        most = MOST_BELIEFS // len(world.candidates)
+        raise trials[most].row.fault("trial", f"with these candidates a block can have {most:,}. Use --learner mcmc")
+    observed = next((i for i, trial in enumerate(trials) if trial.zap), len(trials))
+    if task.tests == "any" and "trials" in task.model_fields_set:
+        observed = min(observed, task.trials)
+    unfixed = "none" if task.tests == "any" else ""
+    zaps = [""] * observed + [trial.zap or unfixed for trial in trials[observed:]]
+    choices = {
+        i: zap for i, zap in enumerate(zaps) if zap and (task.zap == "each_trial" or not i or zap != zaps[i - 1])
+    }
+    answers = {i: x for i, trial in enumerate(trials, 1) if (x := networks_in(trial.row, "response", task.nodes))}
+    steps = [("step", seen) for seen in answers if seen not in (observed, len(trials))]
+    stages = sorted([("observed", observed), *steps, ("final", len(trials))], key=lambda stage: stage[1])
+    if first := found.networks("first_answer"):
+        answers[observed] = first
+    shown = [" ".join(trial.words) for trial in trials]
+    return Block(as_text_cell(found.participant), found.number, world, "", stages, shown, zaps, choices, answers)
 
 
-def _in_order(trials: dict[int, _Trial]) -> list[_Trial]:
-    for expected, number in enumerate(sorted(trials), 1):
-        if number != expected:
-            reason = (
-                f"this block has no trial {expected}. Trials count from 1 in each block, on through the zapped part"
-            )
-            raise trials[number].row.fault("trial", reason)
-    return [trials[number] for number in sorted(trials)]
-
-
-def _block(label: str, number: int, trials: list[_Trial], each_trial: bool) -> Block:
-    zapped = [trial.zapped for trial in trials]
-    observed = next((i for i, alien in enumerate(zapped) if alien), len(trials))
-    stages = {"observed": observed, "final": len(trials)}
-    block = Block(as_text_cell(label), number, "", stages, [trial.words for trial in trials], zapped)
-    for trial, (before, alien) in enumerate(zip(["", *zapped], zapped, strict=False), 1):
-        if alien and (each_trial or alien != before):
-            block.choices[trial] = Response("", alien, None, "")
-    if (answer := _first_answer(trials)) and "none" not in answer.split("|"):
-        block.answers["first"] = Response("", answer, None, "")
-    return block
-
-
-def _first_answer(trials: list[_Trial]) -> str | None:
-    """It may be on each of the block's rows, or on any one."""
-    answers: dict[str, int] = {}
-    for text, group in groupby((trial.row for trial in trials), lambda row: row["first_answer"].upper()):
-        if text in _MISSING:
-            continue
-        row = next(group)
-        try:
-            networks = bayes.parse_answer(re.sub(r"\s*(?:-?>|→)\s*", ">", text).replace("NONE", "none"))
-        except ValueError as error:
-            raise row.fault("first_answer", str(error)[-200:].removesuffix(".")) from None
-        answers.setdefault(bayes.format_answer(networks), row.line)
-        if len(answers) > 1:
-            raise row.fault("first_answer", f"line {next(iter(answers.values()))} gives this block another answer")
-    return next(iter(answers), None)
-
-
-def _batches(world: bayes.World, blocks: list[Block], trials: list[list[_Trial]]) -> Iterator[Tables]:
-    for start in range(0, len(blocks), _BLOCKS_IN_A_BATCH):
-        try:
-            # Copies, so that a batch's beliefs go when it does.
-            batch = with_beliefs(world, list(map(copy, blocks[start : start + _BLOCKS_IN_A_BATCH])))
-        except ImpossibleBlock as error:
-            own = next(own for block, own in zip(blocks, trials, strict=True) if block.key == error.block.key)
-            reason = f"{error.reason}. Check the words, and the settings alpha and vocabulary"
-            raise own[(error.trial or len(own)) - 1].row.fault("word_a to word_c", reason) from None
-        yield {"posteriors": posterior_rows(world, batch), "zaps": zap_rows(world, batch)}
+def _batches(blocks: list[Block], found: list[FileBlock], wanted: Collection[str]) -> Iterator[Tables]:
+    """Each holds whole participants."""
+    batch: list[Block] = []
+    rows = 0
+    for _, own in groupby(counting("Modelling blocks", len(blocks), blocks), attrgetter("participant")):
+        for block in own:
+            batch.append(block)
+            beliefs = len(block.shown) if "all_posteriors" in wanted else len(block.stages)
+            rows += beliefs * len(block.world.candidates) + len(block.shown) * len(block.world.zaps)
+        if rows >= _ROWS_IN_A_BATCH or batch[-1] is blocks[-1]:
+            try:
+                yield model_tables(batch, wanted)
+            except ImpossibleBlock as error:
+                at_fault = next(source for block, source in zip(blocks, found, strict=True) if block is error.block)
+                raise at_fault.fault(error.trial, f"{error.reason}. Check the trials and the settings") from None
+            batch, rows = [], 0

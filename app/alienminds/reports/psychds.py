@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from .. import __version__
 from ..errors import Refusal
 from ..progress import Progress
 from ..store.studies import Study, versions_of
-from ..tasks.record import Tables
+from ..tasks.frames import Tables, ordered_rows
 from ..tasks.run import Json
 from .tables import Columns, iso_time, public_columns, table_batches
 
@@ -23,8 +23,10 @@ def data_file(slug: str, table: str) -> str:
     return f"data/study-{re.sub('[^a-z0-9]', '', slug)}_table-{table}_data.csv"
 
 
-def write_folder(connection: Connection, study: Study, data: str, folder: Path, progress: Progress = int) -> None:
-    columns = public_columns(connection, study)
+def write_folder(
+    connection: Connection, study: Study, data: str, folder: Path, progress: Progress = int, only: Collection[str] = ()
+) -> None:
+    columns = public_columns(connection, study, only)
     about = f"{study.settings.options.title}: {data} data, exported by alienminds {__version__}."
     settings = {
         "study": study.slug,
@@ -34,13 +36,8 @@ def write_folder(connection: Connection, study: Study, data: str, folder: Path, 
             for v in reversed(versions_of(connection, study.id))
         ],
     }
-
-    def batches() -> Iterator[Tables]:
-        for batch in table_batches(connection, study, data, columns):
-            yield batch
-            progress(len(batch["participants"]))
-
-    write_dataset(folder, study.slug, about, columns, batches(), {"settings.json": settings})
+    batches = table_batches(connection, study, data, columns, progress)
+    write_dataset(folder, study.slug, about, columns, batches, {"settings.json": settings})
 
 
 def write_dataset(
@@ -49,7 +46,7 @@ def write_dataset(
     """`more` holds further JSON files, by name. The files replace earlier ones only once all of them are complete."""
     ours = {folder / data_file(slug, table) for table in columns}
     if others := set(folder.glob("data/study-*_data.csv")) - ours:
-        raise Refusal(f"{folder} holds another study's export ({min(others).name}). Choose another folder.")
+        raise Refusal(f"{folder} holds a file of another export ({min(others).name}). Choose another folder.")
     (folder / "data").mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
         draft = Path(name)
@@ -61,9 +58,8 @@ def write_dataset(
                 writers[table] = csv.writer(files.enter_context(path.open("w", encoding="utf-8", newline="")))
                 writers[table].writerow(column.name for column in columns[table])
             for batch in batches:
-                for table, rows in batch.items():
-                    names = [column.name for column in columns[table]]
-                    writers[table].writerows(map(row.get, names) for row in rows)
+                for table, writer in writers.items():
+                    writer.writerows(ordered_rows(batch[table], [column.name for column in columns[table]]))
         with (draft / "codebook.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(codebook(columns))
         for name, content in {"dataset_description.json": _description(slug, about, columns), **more}.items():

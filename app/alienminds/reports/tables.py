@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
-from operator import itemgetter
 
 from sqlalchemy import Connection
 
+from ..errors import Refusal
+from ..progress import Progress
 from ..store.studies import Study, Version, versions_of
+from ..tasks.frames import Frame, Row, Tables, frame_of, joined, rows_of
 from ..tasks.questions import Question
-from ..tasks.record import PARTICIPANT, Column, Record, Row, Tables
+from ..tasks.record import ON_REQUEST, PARTICIPANT, Column, Record
 from .quality import FLAGS
 from .visits import Visit, visit_batches
 
 Columns = dict[str, tuple[Column, ...]]
 
+_ROWS_IN_A_BATCH = 20_000
 _SCREEN = ("screen_width", "screen_height", "window_width", "window_height")
 _PARTICIPANTS = (
     PARTICIPANT,
@@ -70,9 +73,20 @@ def iso_time(seconds: float | None) -> str | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def public_columns(connection: Connection, study: Study) -> Columns:
-    people = (*_PARTICIPANTS, *_questions(connection, study, free_text=False))
-    return {"participants": people, **study.settings.base.task.columns}
+def public_columns(connection: Connection, study: Study, only: Collection[str] = ()) -> Columns:
+    """A table has the columns of every version and condition."""
+    tables = {"participants": {c.name: c for c in (*_PARTICIPANTS, *_questions(connection, study, free_text=False))}}
+    for version in versions_of(connection, study.id):
+        for design in version.settings.conditions.values():
+            for table, columns in design.task.columns.items():
+                tables[table] = tables.get(table, {}) | {column.name: column for column in columns}
+    return chosen_tables({table: tuple(columns.values()) for table, columns in tables.items()}, only)
+
+
+def chosen_tables(columns: Columns, only: Collection[str]) -> Columns:
+    if unknown := [name for name in only if name not in columns]:
+        raise Refusal(f"There is no table {unknown[0]!r} here. Choose from {', '.join(columns)}.")
+    return {name: found for name, found in columns.items() if (name in only if only else name not in ON_REQUEST)}
 
 
 def private_columns(connection: Connection, study: Study) -> Columns:
@@ -125,22 +139,29 @@ _OWN_TABLES = {"participants": _participant_row, "private": _private_row}
 
 def tables_of(visits: list[Visit], wanted: Collection[str]) -> Tables:
     """The wanted tables. Each participant is modelled with the settings that they had."""
-    tables: Tables = {name: [] for name in wanted}
-    for name in _OWN_TABLES.keys() & tables.keys():
-        tables[name] = list(map(_OWN_TABLES[name], visits))
-    if from_task := tables.keys() - _OWN_TABLES.keys():
-        groups: dict[tuple[Version, str], list[Record]] = {}
-        for visit in visits:
-            if visit.version:
-                groups.setdefault((visit.version, visit.row.condition), []).append(visit.record)
-        for (version, condition), records in groups.items():
-            found = version.settings.conditions[condition].task.tables(records, from_task)
-            for name in from_task:
-                tables[name] += found[name]
-        for name in from_task:
-            tables[name].sort(key=itemgetter("participant"))
-    return tables
+    tables = {name: frame_of(list(map(_OWN_TABLES[name], visits))) for name in _OWN_TABLES.keys() & {*wanted}}
+    parts: dict[str, list[Frame]] = {name: [] for name in wanted if name not in tables}
+    groups: dict[tuple[Version, str], list[Record]] = {}
+    for visit in visits:
+        if visit.version and parts:
+            groups.setdefault((visit.version, visit.row.condition), []).append(visit.record)
+    for (version, condition), records in groups.items():
+        found = version.settings.conditions[condition].task.tables(records, parts.keys())
+        for name, frames in parts.items():
+            frames.append(found[name])
+    return tables | {name: joined(frames, "participant") for name, frames in parts.items()}
 
 
-def table_batches(connection: Connection, study: Study, data: str, wanted: Collection[str]) -> Iterator[Tables]:
-    return (tables_of(visits, wanted) for visits in visit_batches(connection, study, data))
+def visit_rows(visit: Visit, wanted: Collection[str]) -> dict[str, list[Row]]:
+    return {name: rows_of(frame) for name, frame in tables_of([visit], wanted).items()}
+
+
+def table_batches(
+    connection: Connection, study: Study, data: str, wanted: Collection[str], progress: Progress = int
+) -> Iterator[Tables]:
+    """Memory holds one batch at a time."""
+    designs = [design for v in versions_of(connection, study.id) for design in v.settings.conditions.values()]
+    rows = max(max(len(design.script.steps), design.task.most_rows(wanted) // 4) for design in designs)
+    for visits in visit_batches(connection, study, data, max(1, _ROWS_IN_A_BATCH // rows)):
+        yield tables_of(visits, wanted)
+        progress(len(visits))

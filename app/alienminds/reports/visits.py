@@ -13,8 +13,6 @@ from ..studies.settings import Design
 from ..tasks.record import Record, Response
 from ..tasks.run import Json
 
-_RESPONSES_IN_A_BATCH = 20_000
-
 Stored = Row[*tuple[Any, ...]]
 
 
@@ -77,14 +75,13 @@ def find_visit(connection: Connection, study_id: int, participant: int) -> Visit
     raise NotFound(f"This study has no participant {participant}.")
 
 
-def visit_batches(connection: Connection, study: Study, data: str) -> Iterator[list[Visit]]:
-    """All of one kind of data, in order. Memory holds one batch at a time."""
-    steps = max(len(design.script.steps) for design in study.settings.conditions.values())
+def visit_batches(connection: Connection, study: Study, data: str, size: int) -> Iterator[list[Visit]]:
+    """All of one kind of data, in order."""
     query = (
         select(participants)
         .where(participants.c.study_id == study.id, participants.c.data == data)
         .order_by(participants.c.id)
-        .limit(max(1, _RESPONSES_IN_A_BATCH // steps))
+        .limit(size)
     )
     last = 0
     while rows := connection.execute(query.where(participants.c.id > last)).all():

@@ -8,7 +8,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from ..tasks.record import Tables
+from ..tasks.frames import Tables, ordered_rows
 from .psychds import codebook
 from .tables import Columns
 
@@ -21,9 +21,9 @@ def write_workbook(path: Path, columns: Columns, batches: Iterable[Tables]) -> N
         names = {table: [column.name for column in columns[table]] for table in columns}
         places = {table: _places(book, table, _sheet(book, table, names[table]), names[table]) for table in columns}
         for batch in batches:
-            for table, rows in batch.items():
-                for row in rows:
-                    _write_row(*next(places[table]), map(row.get, names[table]))
+            for table, frame in batch.items():
+                for row in ordered_rows(frame, names[table]):
+                    _write_row(*next(places[table]), row)
         header, *entries = codebook(columns)
         sheet = _sheet(book, "codebook", header)
         for number, entry in enumerate(entries, 1):

@@ -106,12 +106,26 @@ def parse_settings(given: Mapping[str, Any]) -> Settings:
         raise Invalid({"conditions": f"must be a table of at most {MAX_CONDITIONS} conditions, by name"})
     base = _design(TASKS[task], values, "")
     conditions = {name: _condition(base, name, changes) for name, changes in listed.items()}
+    _check_yoking(conditions, base)
     overrides = {}
     for name, design in conditions.items():
         resolved = design.task.model_dump(mode="json") | design.options.model_dump(mode="json")
         resolved["text"] = {key: design.options.text[key] for key in listed[name].get("text", {})}
         overrides[name] = {key: resolved[key] for key in listed[name] if resolved[key] != {}}
     return Settings(preset, base, overrides, conditions or {DEFAULT_CONDITION: base})
+
+
+def _check_yoking(conditions: dict[str, Design], base: Design) -> None:
+    if base.task.watches:
+        raise Invalid({"yoked_to": "set it for one condition, and not for the whole study"})
+    for name, design in conditions.items():
+        if not (watched := design.task.watches):
+            continue
+        where = f"conditions.{name}.yoked_to"
+        if watched not in conditions or conditions[watched].task.watches:
+            raise Invalid({where: "give the name of another condition, whose participants choose their own tests"})
+        if differing := design.task.differences(conditions[watched].task):
+            raise Invalid({where: f"to see the same trials, the two conditions must agree in {', '.join(differing)}"})
 
 
 def _condition(base: Design, name: str, changes: object) -> Design:

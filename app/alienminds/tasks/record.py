@@ -1,14 +1,19 @@
 """What a participant did, as a task reads it, and the columns that it turns into."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
+
+from ..bayes.trials import Floats
+from .frames import Frame, Row
 from .run import Json
 
-Row = dict[str, Any]
-Tables = dict[str, list[Row]]
-ColumnLists = dict[str, dict[str, list[Any]]]
-"""Tables by column: each column's values, under the table's name and its own."""
+ON_REQUEST = ("all_posteriors",)
+"""Tables that are too large to write unless they are asked for by name."""
+_HYPOTHESES_SHOWN = 6
 
 
 class Column(NamedTuple):
@@ -29,14 +34,7 @@ class Response:
     instructions_opened: int = 0
 
     def timing(self) -> Row:
-        return {
-            "rt_ms": self.rt_ms,
-            "presentations": self.presentations,
-            "focus_losses": self.focus_losses,
-            "away_ms": self.away_ms,
-            "instructions_opened": self.instructions_opened,
-            "input": self.input,
-        }
+        return {column.name: getattr(self, column.name) for column in TIMING}
 
 
 TIMING = (
@@ -51,6 +49,18 @@ PARTICIPANT = Column("participant", "integer", "The participant's number on this
 BLOCK = Column("block", "integer", "The block, from 1.")
 
 
+def timing_frame(responses: Sequence[Response]) -> Frame:
+    return {column.name: list(map(attrgetter(column.name), responses)) for column in TIMING}
+
+
+class Finished(NamedTuple):
+    """A visit without its timing. `answers` is by step. Reports leave out the steps that take only "next"."""
+
+    participant: int
+    plan: Json
+    answers: Json
+
+
 @dataclass
 class Record:
     """`responses` holds the last response to each step that was answered, in order."""
@@ -58,14 +68,11 @@ class Record:
     participant: int
     plan: Json
     responses: dict[str, Response] = field(default_factory=dict)
+    block: int | None = None
+    """If set, only this block is needed, and a task may leave out the others."""
 
-
-class Finished(NamedTuple):
-    """A whole visit, without its timing. `answers` is by step, and leaves out the steps that take only "next"."""
-
-    participant: int
-    plan: Json
-    answers: Json
+    def answered(self) -> Finished:
+        return Finished(self.participant, self.plan, {step: r.answer for step, r in self.responses.items()})
 
 
 class Performance(NamedTuple):
@@ -78,15 +85,17 @@ class Performance(NamedTuple):
 
 
 class Belief(NamedTuple):
-    """The ideal observer's probability for each hypothesis, before the first trial and after each."""
+    """The ideal observer's probability for some hypotheses and for the `rest`, before any trial and after each."""
 
     hypotheses: tuple[str, ...]
     by_trial: list[list[float]]
+    rest: list[float] | None = None
 
-    def leaders(self, most: int, truth: str) -> list[int]:
+    @classmethod
+    def leading(cls, beliefs: Floats, name: Callable[[int], str], truth: int) -> Self:
         """The true hypothesis, and then those that had the most belief over the block."""
-        weight = [sum(column) for column in zip(*self.by_trial, strict=True)]
-        return sorted(range(len(weight)), key=lambda i: (self.hypotheses[i] != truth, -weight[i]))[:most]
-
-    def rest(self, trial: int, shown: list[int]) -> float:
-        return sum(p for i, p in enumerate(self.by_trial[trial]) if i not in shown)
+        weight = beliefs.sum(0)
+        weight[truth] = np.inf
+        shown, others = np.split(np.argsort(-weight, stable=True), [_HYPOTHESES_SHOWN])
+        rest = beliefs[:, others].sum(1).tolist() if len(others) else None
+        return cls(tuple(map(name, shown.tolist())), beliefs[:, shown].tolist(), rest)

@@ -26,6 +26,8 @@ class Step:
     """One screen, and the answer that it takes. Responses are stored under `name`, so names never change."""
 
     name: str
+    secret: bool = field(default=False, kw_only=True)
+    """It is not sent until every answer before it is stored."""
 
     kind: ClassVar[str]
     """Which screen the browser draws."""
@@ -56,7 +58,7 @@ class Step:
         return answer
 
     def apply(self, run: "Run", answer: Any) -> bool:
-        """Note what later steps depend on. False repeats this step."""
+        """Note what later steps depend on. False repeats this step. A refusal must come before any change."""
         return True
 
     def plain_answer(self) -> Any:
@@ -90,8 +92,9 @@ class Run:
         """Answer the current step and move on. Returns the answer in its standard form."""
         step = self.script[self.step]
         checked = step.check(answer)
+        moves_on = step.apply(self, checked)
         self.seq += 1
-        if step.apply(self, checked):
+        if moves_on:
             if following := next(self._from(self.script.position[self.step] + 1), None):
                 self.step = following.name
             else:
@@ -109,7 +112,7 @@ class Run:
         views, evidence = [], 0
         for offset, step in enumerate(islice(self._from(self.script.position[self.step]), most)):
             evidence += step.evidence
-            if evidence > EVIDENCE_AHEAD:
+            if evidence > EVIDENCE_AHEAD or (step.secret and offset):
                 break
             if self.seq + offset >= skip_before:
                 progress = round(self.script.position[step.name] / len(self.script.steps), 4)

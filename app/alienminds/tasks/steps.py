@@ -33,13 +33,21 @@ class Quiz:
 
 @dataclass(frozen=True)
 class Pick(Step):
-    """One of a few options, for a `Quiz`."""
+    """A step that takes one of its options."""
 
     options: tuple[str, ...]
 
     def check(self, answer: object) -> Any:
         if answer not in self.options:
             raise Refusal(f"This step takes one of: {', '.join(self.options)}.")
+        return answer
+
+
+@dataclass(frozen=True)
+class Percent(Step):
+    def check(self, answer: object) -> Any:
+        if type(answer) is not int or not 0 <= answer <= 100:
+            raise Refusal("This step takes a whole number from 0 to 100.")
         return answer
 
 

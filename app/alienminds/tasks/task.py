@@ -2,17 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from .record import Belief, Column, ColumnLists, Finished, Performance, Record, Tables
+from .frames import Row, Tables, rows_of
+from .record import Belief, Column, Finished, Performance, Record
 from .run import Json, Step
 from .steps import Quiz
 
 Player = Callable[[Json], Any]
 """A bot: it gets each step as the browser would, and gives an answer, or None for the plain one."""
+
+_REPLAYED = {"blocks", "trials", "zaps"}
 
 
 class Task(BaseModel):
@@ -20,12 +24,21 @@ class Task(BaseModel):
 
     name: ClassVar[str]
     """The value of the `task` setting, and the browser's module in static/run/tasks."""
-    text: ClassVar[Mapping[str, str]]
-    """The task's own words, by key."""
-    columns: ClassVar[Mapping[str, tuple[Column, ...]]]
-    """The tables that it adds to `participants`."""
-    analysed: ClassVar[Mapping[str, tuple[str, ...]]]
-    """The columns of those tables that its report reads."""
+
+    @property
+    @abstractmethod
+    def text(self) -> Mapping[str, str]:
+        """The task's own words, by key."""
+
+    @property
+    @abstractmethod
+    def columns(self) -> Mapping[str, tuple[Column, ...]]:
+        """The tables that it adds to `participants`."""
+
+    @property
+    @abstractmethod
+    def analysed(self) -> Mapping[str, tuple[str, ...]]:
+        """The columns of those tables that its report reads."""
 
     @property
     @abstractmethod
@@ -51,14 +64,38 @@ class Task(BaseModel):
 
     @abstractmethod
     def tables(self, records: Sequence[Record], wanted: Collection[str]) -> Tables:
-        """The rows of the wanted tables, for participants who had these settings."""
+        """The wanted tables, for participants who had these settings."""
 
     @abstractmethod
-    def analysed_columns(self, visits: Sequence[Finished]) -> ColumnLists:
+    def analysed_columns(self, visits: Sequence[Finished]) -> Tables:
         """The `analysed` columns, with the values that `tables` gives. Reports need them for millions of trials."""
 
     @abstractmethod
     def performance(self, record: Record) -> Performance: ...
+
+    def most_rows(self, wanted: Collection[str]) -> int:
+        """A participant's rows in the longest of the wanted tables, if they can be many more than their steps."""
+        return 0
+
+    @property
+    def watches(self) -> str:
+        """The condition that these participants are yoked to, if any."""
+        return ""
+
+    def differences(self, other: "Task") -> list[str]:
+        """The settings that keep these participants from watching those of the other."""
+        raise NotImplementedError
+
+    def yoked_plan(self, earlier: Record) -> Json:
+        """The plan of someone who watches this finished visit."""
+        raise NotImplementedError
+
+    def replay(self, record: Record, block: int) -> dict[str, list[Row]]:
+        """One block's rows, for the dashboard."""
+        tables = self.tables([replace(record, block=block)], _REPLAYED & self.columns.keys())
+        return {
+            name: [row for row in rows_of(tables[name]) if row["block"] == block] for name in _REPLAYED & tables.keys()
+        }
 
     def belief(self, record: Record, block: int) -> Belief | None:
         return None

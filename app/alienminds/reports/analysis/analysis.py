@@ -85,7 +85,7 @@ def gather(people: int, parts: Iterable[tuple[Ints, Measures]]) -> Measures:
         for places, measures in parts:
             for name, values in measures.items():
                 if name not in whole:
-                    whole[name] = np.empty((people, *values.shape[1:]), values.dtype)
+                    whole[name] = np.zeros((people, *values.shape[1:]), values.dtype)
                 whole[name][places] = values
             progress(len(places))
     return whole

@@ -1,7 +1,7 @@
 """What an analysis reads: the people who count, their settings, and their tables in compact columns."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from ...bayes.trials import Ints
 from ...errors import Refusal
 from ...studies.settings import Design, Settings
+from ...tasks.frames import Frame, cells, length
 from ...tasks.run import Status
 from ...tasks.task import Task
 
@@ -33,9 +34,9 @@ class Table:
         self._values = {column: Codes() for column in columns}
         self._parts = {column: [np.empty(0, np.int32)] for column in self._values}
 
-    def extend(self, columns: Mapping[str, Sequence[Any]]) -> None:
+    def extend(self, frame: Frame) -> None:
         for name, codes in self._values.items():
-            self._parts[name].append(np.fromiter(map(codes.__getitem__, columns[name]), np.int32, len(columns[name])))
+            self._parts[name].append(np.fromiter(map(codes.__getitem__, cells(frame, name)), np.int32, length(frame)))
 
     def read(
         self, column: str, convert: Callable[[str], Any], dtype: DTypeLike, rows: Ints | slice = slice(None)
@@ -105,8 +106,13 @@ class Dataset:
         self.people = [person for person in ordered if not person.left_out]
         reasons = Counter(person.left_out for person in ordered)
         self.left_out = {why: reasons[why] for why in ("excluded", "unfinished", "screened_out", "withdrawn")}
-        self.tables = {name: Table(name, columns) for name, columns in self.settings.base.task.analysed.items()}
         self.tasks = [self._design_of(person).task for person in self.people]
+        self.columns: dict[str, dict[str, None]] = {}
+        """Of each table, those that any of the designs needs."""
+        for task in {id(task): task for task in self.tasks}.values():
+            for name, columns in task.analysed.items():
+                self.columns[name] = self.columns.get(name, {}) | dict.fromkeys(columns)
+        self.tables = {name: Table(name, columns) for name, columns in self.columns.items()}
         self._orders: dict[str, tuple[Ints, Ints]] = {}
 
     def _design_of(self, person: Person) -> Design:

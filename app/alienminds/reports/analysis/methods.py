@@ -36,7 +36,11 @@ def departures(preset: str, condition: str, design: Design) -> list[str]:
     theirs, fields = standard.task.model_dump(), type(design.task).model_fields
     found = [
         f"{fields[key].title}: "
-        + ("its own list" if "\n" in str(value) else f"{_spelled(value)} instead of {_spelled(theirs.get(key))}")
+        + (
+            "its own list"
+            if "\n" in f"{value}{theirs.get(key)}"
+            else f"{_spelled(value)} instead of {_spelled(theirs.get(key))}"
+        )
         for key, value in design.task.model_dump().items()
         if value != theirs.get(key)
     ]
@@ -50,7 +54,7 @@ def departures(preset: str, condition: str, design: Design) -> list[str]:
 
 
 def _spelled(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value).replace("_", " ")
+    return ("on" if value else "off") if isinstance(value, bool) else str(value).replace("_", " ") or "none"
 
 
 def methods(dataset: Dataset, analysis: type[Analysis], choices: Choices) -> Json:

@@ -77,9 +77,9 @@ def from_folder(folder: Path) -> Dataset:
     if len({person.participant for person in everyone}) < len(everyone):
         raise Refusal(f"{path} lists a participant twice.")
     dataset = Dataset(study, data, versions, everyone)
-    for name, columns in dataset.settings.base.task.analysed.items():
+    for name, columns in dataset.columns.items():
         with stage(f"Reading the {name} table"):
-            for batch in _batches(folder / data_file(study, name), columns):
+            for batch in _batches(folder / data_file(study, name), list(columns)):
                 dataset.tables[name].extend(dict(zip(columns, zip(*batch, strict=True), strict=True)))
     return dataset
 

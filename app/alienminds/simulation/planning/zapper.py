@@ -1,126 +1,132 @@
-"""Experiments 2 and 3: the ideal observer's accuracy, and how many people it takes to tell the choice models apart."""
+"""Blocks with tests: the ideal observer's accuracy, and how many people it takes to tell the choice models apart."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ... import bayes
-from ...bayes import CHOICE_MODELS
-from ...bayes.resampling import FEWEST_PEOPLE
+from ...bayes.choice import CHOICE_MODELS, MODEL_SETTINGS
+from ...bayes.history import History, in_parts
+from ...bayes.resampling import FEWEST_PEOPLE, divide
 from ...bayes.trials import Bools, Floats, Ints
-from ...bayes.zapping import draw, zap_and_watch
+from ...bayes.zapping import play
 from ...progress import counting
 from ...reports.analysis.aliens.zapper import DECISIVE
-from ...reports.analysis.aliens.zapper_measures import SCORED, Blocks, measure_accuracy, measure_zaps, spelled
-from ...reports.analysis.document import Chart, Data, Grid, Item
+from ...reports.analysis.aliens.zapper_blocks import Blocks
+from ...reports.analysis.aliens.zapper_measures import (
+    SCORED,
+    measure,
+    measure_accuracy,
+    measure_choices,
+    scored_answers,
+)
+from ...reports.analysis.analysis import Measures
+from ...reports.analysis.document import Chart, Data, Grid, Item, Note
 from ...reports.analysis.drawing import COLOURS, GREY, MARKERS, panels
-from ...reports.analysis.numbers import counted, label
+from ...reports.analysis.numbers import counted, label, written
 from ...tasks.aliens.zapper import Zapper
+from ...tasks.aliens.zapper_plan import draw_networks
 from ...tasks.run import Json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SIZES = (
-    5,
-    7,
-    10,
-    15,
-    20,
-    30,
-    40,
-    50,
-    60,
-    80,
-    100,
-    125,
-    150,
-    175,
-    200,
-    250,
-    300,
-    350,
-    400,
-    500,
-    600,
-    800,
-    1000,
-    1500,
-    2000,
-)
+SIZES = (5, 7, 10, 15, 20, 30, 40, 50, 60, 80, 100, 125, 150, 175, 200, 250, 300, 400, 500, 600, 800, 1000, 1500, 2000)
 POWERS = (0.8, 0.95)
-_TRIALS_FOR_A_MODEL = 320_000
+_BELIEFS_FOR_A_MODEL = 2_000_000
+_FEWEST_LEARNERS, _ENOUGH_LEARNERS, _MOST_LEARNERS = 4, 50, 1000
 _STUDIES = 1000
 _IDEALS = {"ideal_first": "Observed trials", "ideal_final": "All trials", "ideal_zapped_only": "Zapped trials alone"}
 
 
-def _play(task: Zapper, model: str, people: int, rng: np.random.Generator) -> Blocks:
-    """Learners who answer as the ideal observer, and zap as the model."""
-    world = task.world
-
-    def answer(belief: Floats) -> Bools:
-        best = bayes.best_networks(belief)
-        return best if task.answer == "grid" else np.eye(len(world.names), dtype=bool)[draw(best, rng)]
-
-    def choose(belief: Floats) -> Floats:
-        return bayes.predict_zaps(world, model, posterior=belief, answers=answers).probability
-
-    truth = np.array([world.names.index(name) for _ in range(people) for name in task.draw_networks(rng)])
-    unzapped = np.full((len(truth), task.trials), bayes.NO_ZAP)
-    observed = world.sample_numbered(truth, unzapped, rng)
-    first = answer(belief := world.posterior(observed))
-    answers = spelled(world, first)
-    words, zapped, belief = zap_and_watch(world, truth, belief, choose, task.spells, rng)
-    return Blocks(task, truth, np.hstack([observed, words]), np.hstack([unzapped, zapped]), first, answer(belief))
+def _play(task: Zapper, model: str, plans: list[Json], rng: np.random.Generator) -> Iterator[Blocks]:
+    """Learners who zap as the model, and answer as the ideal observer or, for `forgetful`, as that one."""
+    truths = [name for plan in plans for name in plan["networks"]]
+    worlds = [task.world_with(own) for plan in plans for own in plan.get("candidates", [None] * task.blocks)]
+    for world in dict.fromkeys(worlds):
+        places = np.flatnonzero([own is world for own in worlds])
+        for part in in_parts(world, len(places), task.length):
+            truth = np.array([world.candidates.place(truths[place]) for place in places[part]])
+            prior = np.full((len(truth), len(world.candidates)), 1 / len(world.candidates))
+            done = play(
+                world, model, truth, prior, range(task.length), task.spells, rng, task.asked, task.answer == "grid"
+            )
+            history, answers = History(world, done.words, done.zapped), np.column_stack(list(done.answers.values()))
+            yield Blocks(task, places[part], truth, history, answers, np.full(len(truth), np.nan))
 
 
 def simulate(task: Zapper, participants: int, rng: np.random.Generator) -> Json:
-    pool = int(np.clip(_TRIALS_FOR_A_MODEL // (task.blocks * (task.trials + task.zapped_trials)), 100, 2000))
-    sizes, models, best_zap = np.array(sorted({*SIZES, participants})), {}, []
-    for true, model in counting("Simulating models", len(CHOICE_MODELS), enumerate(CHOICE_MODELS)):
-        blocks = _play(task, model, pool, rng)
-        accuracy, zaps = measure_accuracy(blocks, rng), measure_zaps(blocks)
-        best_zap.append(accuracy["best_zap"].mean())
-        # The test models differ by so little that chance in the pool would swamp it. So the pool is centred on the
-        # log-likelihood expected over all three aliens, rather than that of the aliens drawn.
-        fits = (
-            zaps["log_likelihood"] - zaps["log_likelihood"].mean(0) + zaps["expected_log_likelihood"][:, true].mean(0)
-        )
-        winners, decided = _studies(fits, true, sizes, rng)
-        power, planned = decided.mean(0), sizes.searchsorted(participants)
+    cost = task.blocks * (task.length + len(task.spells) * len(task.world.zaps)) * max(len(task.world.candidates), 18)
+    pool = int(np.clip(_BELIEFS_FOR_A_MODEL // cost, _FEWEST_LEARNERS, _MOST_LEARNERS))
+    tested = bool(task.spells) and min(task.asked) <= max(task.spells)
+    names = [m for m in CHOICE_MODELS if tested or "theta" not in MODEL_SETTINGS[m]] if task.chooses else ["random"]
+    kept, plans = [CHOICE_MODELS.index(name) for name in names], [draw_networks(task, rng) for _ in range(pool)]
+
+    def measures(blocks: Blocks) -> Measures:
+        return measure_accuracy(blocks, scored_answers(blocks), pool * len(names), rng) | measure_choices(blocks)
+
+    each = counting("Simulating models", len(names), names)
+    found = [measure(task, pool, _play(task, model, plans, rng), measures, fit=False) for model in each]
+    # The test models differ by so little that chance in the pool would swamp it. So the pool is centred on the
+    # log-likelihood expected over all the tests, rather than that of the tests drawn.
+    fits = [
+        (m["log_likelihood"] - m["log_likelihood"].mean(0) + m["expected_log_likelihood"][:, true].mean(0))[:, kept]
+        for true, m in zip(kept, found, strict=True)
+    ]
+    sizes = np.array(sorted({*SIZES, participants}))
+    winners, power = _studies(np.stack(fits, 1), sizes, rng)
+    planned, models = sizes.searchsorted(participants), {}
+    for i, (model, m) in enumerate(zip(names, found, strict=True)):
+        accuracy = divide(m["scores"][..., 0].sum(0), m["scored"].sum(0))
         models[model] = {
-            "accuracy": {key: accuracy["scores"][:, SCORED.index(key), 0].mean() for key in _IDEALS},
-            "wins": dict(zip(CHOICE_MODELS, winners[:, planned].mean(0), strict=True)),
-            "power": power[planned],
-            "power_by_size": power,
-            "participants_needed": {f"{p:g}": next(iter(sizes[power >= p]), None) for p in POWERS},
+            "accuracy": {key: accuracy[SCORED.index(key)] for key in _IDEALS},
+            "wins": dict(zip(names, winners[planned, i], strict=True)),
+            "power": power[planned, i],
+            "power_by_size": power[:, i],
+            "participants_needed": {f"{p:g}": next(iter(sizes[power[:, i] >= p]), None) for p in POWERS},
         }
-    return {"simulated_people": pool, "ideal_best_zap": np.mean(best_zap), "sizes": sizes, "models": models}
+    best_zap = divide(*(sum(m[key].sum() for m in found) for key in ("best_zap", "zap_blocks")))
+    return {"simulated_people": pool, "ideal_best_zap": best_zap, "sizes": sizes, "models": models}
 
 
-def _studies(fits: Floats, true: int, sizes: Ints, rng: np.random.Generator) -> tuple[Floats, Bools]:
-    """For each simulated study and size: each model's share of first place, and whether the true one is told apart.
+def _studies(fits: Floats, sizes: Ints, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """By size and true model: each model's share of first place, and how often the true one is told apart.
 
-    This is the report's rule, with a normal interval for its resampled one.
+    `fits` is by learner, true model and scoring model. This is the report's rule, with a normal interval for its
+    resampled one.
     """
-    leads = fits[:, [true]] - fits
-    drawn = leads[rng.integers(len(fits), size=(_STUDIES, sizes[-1]))]
-    lead, squares = (values.cumsum(1)[:, sizes - 1] for values in (drawn, drawn**2))
-    spread = np.sqrt((squares - lead**2 / sizes[:, None]).clip(0))
-    clear = (lead >= DECISIVE) & (lead > 1.96 * spread) & (sizes[:, None] >= FEWEST_PEOPLE)
-    first = lead <= lead.min(-1, keepdims=True) + 1e-6
-    return first / first.sum(-1, keepdims=True), np.delete(clear, true, -1).all(-1)
+    pool, models = fits.shape[:2]
+    leads = (np.diagonal(fits, 0, 1, 2)[..., None] - fits).reshape(pool, -1)
+    counts, winners, power = np.zeros((_STUDIES, pool)), [], []
+    for size, more in zip(sizes, np.diff(sizes, prepend=0), strict=True):
+        drawn = rng.integers(pool, size=(_STUDIES, more)) + pool * np.arange(_STUDIES)[:, None]
+        counts += np.bincount(drawn.ravel(), minlength=counts.size).reshape(counts.shape)
+        lead, squares = ((counts @ values).reshape(_STUDIES, models, models) for values in (leads, leads**2))
+        spread = np.sqrt((squares - lead**2 / size).clip(0))
+        clear: Bools = (lead >= DECISIVE) & (lead > 1.96 * spread) & (size >= FEWEST_PEOPLE)
+        first = lead <= lead.min(-1, keepdims=True) + 1e-6
+        winners.append((first / first.sum(-1, keepdims=True)).mean(0))
+        power.append((clear | np.eye(models, dtype=bool)).all(-1).mean(0))
+    return np.array(winners), np.array(power)
 
 
 def present(results: Json) -> Iterator[Item]:
     models = results["models"]
+    if results["simulated_people"] < _ENOUGH_LEARNERS:
+        yield Note("This design is slow to simulate. With so few learners, the figures are rough.")
     yield Grid(
         "The ideal observer's accuracy",
-        ["Alien chosen by", *_IDEALS.values()],
-        [[label(model), *(f"{found['accuracy'][key]:.0%}" for key in _IDEALS)] for model, found in models.items()],
+        ["Tests chosen by", *_IDEALS.values()],
+        [
+            [label(model), *(written(found["accuracy"][key], ".0%") for key in _IDEALS)]
+            for model, found in models.items()
+        ],
     )
-    yield f"With the best zap, it is right in {results['ideal_best_zap']:.0%} of blocks."
+    if results["ideal_best_zap"] is not None:
+        yield f"With the best zap, it is right in {results['ideal_best_zap']:.0%} of blocks."
+    if len(models) == 1:
+        yield "These participants choose no tests, so there are no choice models to tell apart."
+        return
     yield Grid(
         f"How often each model has the highest likelihood, with {counted(results['participants'], 'participant')}",
         ["True model", *map(label, models), "True one told apart"],
@@ -137,8 +143,8 @@ def present(results: Json) -> Iterator[Item]:
     yield _power_chart(results)
     yield (
         f"Each model has {_STUDIES:,} studies, drawn from {results['simulated_people']:,} simulated learners who "
-        "answer as the ideal observer and all zap as that model. As in the report, it is told from another when it "
-        "is at least 20 times as likely and the 95% interval of its lead is above 0."
+        "all zap as that model. As in the report, it is told from another when it is at least 20 times as likely and "
+        "the 95% interval of its lead is above 0. Models that predict alike in a design are never told apart."
     )
 
 
@@ -149,7 +155,9 @@ def _power_chart(results: Json) -> Chart:
     def draw(figure: "Figure") -> None:
         axes = panels(figure, 1, 1, (0.55, 1.6, 0.12, 0.42))[0, 0]
         for series, (model, curve) in enumerate(curves.items()):
-            axes.plot(sizes, curve, color=COLOURS[series], marker=MARKERS[series], label=label(model), clip_on=False)
+            lap, place = divmod(series, len(COLOURS))
+            style = {"color": COLOURS[place], "marker": MARKERS[place], "linestyle": ("-", ":")[lap % 2]}
+            axes.plot(sizes, curve, fillstyle=("full", "none")[lap % 2], label=label(model), clip_on=False, **style)
         axes.axhline(POWERS[0], color=GREY, linestyle="--", linewidth=0.6)
         axes.set(xscale="log", ylim=(0, 1.02), xlabel="Participants", ylabel="Share of studies")
         axes.set_xticks(ticks := [5, 20, 100, 500, 2000], map(str, ticks))

@@ -1,80 +1,64 @@
-"""Blocks as they were seen, and the models' predictions for them."""
+"""Blocks as they were seen, and the columns that describe their trials."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
 from ... import bayes
-from ...bayes.choice import MODELS_WITHOUT_ANSWERS
-from ...bayes.networks import ALIENS
-from ...bayes.trials import Floats
+from ...bayes.history import History, in_parts
+from ...bayes.networks import LETTERS
+from ...bayes.trials import Ints
 from ...errors import Refusal
-from ..record import BLOCK, PARTICIPANT, TIMING, Column, Response, Row
+from ..frames import Frame
+from ..record import BLOCK, PARTICIPANT, TIMING, Column
 
-TRUE_NETWORK = Column("true_network", "string", "The network behind the block. In A>B, B reads A.")
-TRIALS = (
-    PARTICIPANT,
-    BLOCK,
-    Column("trial", "integer", "The trial in its block, from 1, counting on through the zapped part."),
-    Column("zapped", "string", "The alien that was zapped, if any."),
-    *(Column(f"word_{a.lower()}", "string", f"The word that alien {a} thought.") for a in ALIENS),
-    Column("response", "string", "The network answered, where each trial is answered."),
-    *TIMING,
-)
-POSTERIORS = (
-    PARTICIPANT,
-    BLOCK,
-    Column("stage", "string", "observed: after the observed trials. final: after all trials."),
-    Column("trial", "integer", "The last trial seen."),
-    Column("network", "string", "A candidate network."),
-    Column("probability", "number", "The ideal observer's probability for that network."),
-)
-ZAPS = (
-    PARTICIPANT,
-    BLOCK,
-    Column("trial", "integer", "The first trial that the choice governs."),
-    Column("model", "string", f"The choice model: {', '.join(bayes.CHOICE_MODELS)}."),
-    Column("alien", "string", "An alien that could be zapped."),
-    Column("expected_entropy", "number", "Eq. 7, in bits, with theta = 20. Empty for the random model."),
-    Column("probability", "number", "Eq. 9, with beta = 12: the model's chance of zapping that alien."),
-    Column("chosen", "integer", "1 for the alien that the participant zapped, else 0."),
-)
-WORD_COLUMNS = [f"word_{alien.lower()}" for alien in ALIENS]
+TRUE_NETWORK = Column("true_network", "string", "The network behind the block. In A>B, B reads A, or A lights B.")
+TRIAL = Column("trial", "integer", "The trial in its block, from 1, counting on through the zapped part.")
 
 
-@dataclass
+def shown_columns(nodes: int, device: bool = False) -> tuple[Column, ...]:
+    if device:
+        return tuple(Column(f"state_{x.lower()}", "integer", f"1 if {x} was on, else 0.") for x in LETTERS[:nodes])
+    return tuple(Column(f"word_{x.lower()}", "string", f"The word that alien {x} thought.") for x in LETTERS[:nodes])
+
+
+def trial_columns(shown: tuple[Column, ...]) -> tuple[Column, ...]:
+    return (
+        PARTICIPANT,
+        BLOCK,
+        TRIAL,
+        Column("zapped", "string", "The alien that was zapped, or the nodes that were fixed, if any."),
+        *shown,
+        Column("response", "string", "The network answered, where each trial is answered."),
+        *TIMING,
+    )
+
+
+@dataclass(slots=True)
 class Block:
     participant: int | str
     number: int
+    world: bayes.World
     true_network: str
-    stages: dict[str, int]
-    """The number of trials at each stage, whether or not the participant got that far."""
-    words: list[list[str]] = field(default_factory=list)
-    zapped: list[str] = field(default_factory=list)
-    trial_responses: list[Response] = field(default_factory=list)
-    answers: dict[str, Response] = field(default_factory=dict)
-    """The drawn or ticked answers, `first` and `final`."""
-    choices: dict[int, Response] = field(default_factory=dict)
-    """The choices of alien, by the first trial that each governs."""
-    beliefs: Floats = field(init=False)
-    """The posterior after 0, 1, 2... trials."""
+    stages: Sequence[tuple[str, int]]
+    """Where the posterior is given, with the trials seen by then, whether or not the participant got that far."""
+    shown: list[str]
+    """Each trial, as `TUS JOF JOF` or `1 0 1`."""
+    zaps: list[str]
+    """Each trial's test, which is empty for an observed one."""
+    choices: dict[int, str] = field(default_factory=dict)
+    """The tests that the participant chose, by the number of trials seen."""
+    answers: dict[int, str] = field(default_factory=dict)
+    """The networks that they answered, by the number of trials seen."""
 
-    @property
-    def key(self) -> Row:
-        return {"participant": self.participant, "block": self.number}
-
-    def trial_rows(self) -> Iterator[Row]:
-        key = self.key
-        for i, (words, zapped, response) in enumerate(zip(self.words, self.zapped, self.trial_responses, strict=True)):
-            yield {
-                **key,
-                "trial": i + 1,
-                "zapped": zapped,
-                **dict(zip(WORD_COLUMNS, words, strict=True)),
-                **response.timing(),
-            }
+    def latest_answers(self) -> list[str]:
+        """At each choice, or else empty."""
+        asked = sorted(self.answers)
+        return [self.answers[asked[i - 1]] if (i := bisect_right(asked, seen)) else "" for seen in self.choices]
 
 
 class ImpossibleBlock(Refusal):
@@ -83,64 +67,59 @@ class ImpossibleBlock(Refusal):
         self.block, self.reason, self.trial = block, error.reason, error.trial
 
 
-def by_length(blocks: list[Block]) -> list[list[Block]]:
-    """The blocks in groups of equal length, each of which makes one array."""
-    groups: dict[int, list[Block]] = {}
-    for block in blocks:
-        groups.setdefault(len(block.words), []).append(block)
-    return list(groups.values())
+@dataclass(frozen=True)
+class Batch:
+    """Blocks of one world and length. `places` are their positions in the list that they came from."""
 
+    blocks: list[Block]
+    places: Ints
+    history: History
 
-def with_beliefs(world: bayes.World, blocks: list[Block]) -> list[Block]:
-    for group in by_length(blocks):
+    @contextmanager
+    def naming_the_impossible(self) -> Iterator[None]:
         try:
-            beliefs = world.posterior_by_trial([b.words for b in group], [b.zapped for b in group])
+            yield
         except bayes.ImpossibleDataError as error:
-            raise ImpossibleBlock(group[error.block[0]], error) from None
-        prior = np.full_like(beliefs[:, :1], 1 / len(world.networks))
-        for block, belief in zip(group, np.concatenate([prior, beliefs], 1), strict=True):
-            block.beliefs = belief
-    return blocks
+            raise ImpossibleBlock(self.blocks[error.block[0]], error) from None
+
+    def keys(self, block: Ints) -> Frame:
+        """The first columns of rows that belong to these of the blocks. `place` is for sorting."""
+        columns = keys(self.blocks) | {"place": self.places}
+        return {name: np.asarray(values)[block] for name, values in columns.items()}
+
+    def truths(self) -> Ints:
+        return np.array([block.world.candidates.place(block.true_network) for block in self.blocks])
 
 
-def posterior_rows(world: bayes.World, blocks: list[Block]) -> list[Row]:
-    return [
-        {**block.key, "stage": stage, "trial": seen, "network": network, "probability": probability}
-        for block in blocks
-        for stage, seen in block.stages.items()
-        if seen <= len(block.words)
-        for network, probability in zip(world.names, block.beliefs[seen].tolist(), strict=True)
-    ]
+def batches(blocks: Sequence[Block]) -> Iterator[Batch]:
+    groups: dict[tuple[bayes.World, int], list[int]] = {}
+    for place, block in enumerate(blocks):
+        groups.setdefault((block.world, len(block.shown)), []).append(place)
+    for (world, trials), places in groups.items():
+        for part in in_parts(world, len(places), trials):
+            own = [blocks[place] for place in places[part]]
+            words = np.array(_words(own), str).reshape(len(own), trials, world.nodes)
+            yield Batch(own, np.array(places[part]), History(world, words, np.array([b.zaps for b in own], str)))
 
 
-def zap_rows(world: bayes.World, blocks: list[Block]) -> list[Row]:
-    """The test models are left out where a block has no first answer for them to test."""
-    choices = [(block, trial) for block in blocks for trial in block.choices]
-    predictions: list[dict[str, tuple[list[Any], list[float]]]] = [{} for _ in choices]
-    for answered, models in ((True, bayes.CHOICE_MODELS), (False, MODELS_WITHOUT_ANSWERS)):
-        places = [i for i, (block, _) in enumerate(choices) if ("first" in block.answers) == answered]
-        if not places:
-            continue
-        chosen = [choices[i] for i in places]
-        posterior = np.array([block.beliefs[trial - 1] for block, trial in chosen])
-        answers = [block.answers["first"].answer for block, _ in chosen] if answered else None
-        for model in models:
-            prediction = bayes.predict_zaps(world, model, posterior=posterior, answers=answers)
-            entropy = prediction.expected_entropy
-            entropies = [[None] * len(ALIENS)] * len(places) if entropy is None else entropy.tolist()
-            for i, bits, chances in zip(places, entropies, prediction.probability.tolist(), strict=True):
-                predictions[i][model] = bits, chances
-    return [
-        {
-            **block.key,
-            "trial": trial,
-            "model": model,
-            "alien": alien,
-            "expected_entropy": bits[a],
-            "probability": chances[a],
-            "chosen": int(alien == block.choices[trial].answer),
-        }
-        for (block, trial), by_model in zip(choices, predictions, strict=True)
-        for model, (bits, chances) in by_model.items()
-        for a, alien in enumerate(ALIENS)
-    ]
+def _words(blocks: Sequence[Block]) -> list[str]:
+    return " ".join(chain.from_iterable(block.shown for block in blocks)).split()
+
+
+def keys(blocks: Sequence[Block]) -> Frame:
+    return {"participant": np.array([b.participant for b in blocks]), "block": np.array([b.number for b in blocks])}
+
+
+def trial_frame(blocks: Sequence[Block], shown: Sequence[Column]) -> Frame:
+    """The columns from `participant` to the words or states."""
+    lengths, words = [len(block.shown) for block in blocks], _words(blocks)
+    fixed = {zap: " ".join(part[0] for part in zap.split() if part != "none") for b in blocks for zap in {*b.zaps}}
+    return {
+        **{name: np.repeat(values, lengths) for name, values in keys(blocks).items()},
+        "trial": [trial for count in lengths for trial in range(1, count + 1)],
+        "zapped": [fixed[zap] for block in blocks for zap in block.zaps],
+        **{
+            column.name: [*map(int, words[i :: len(shown)])] if column.type == "integer" else words[i :: len(shown)]
+            for i, column in enumerate(shown)
+        },
+    }

@@ -1,48 +1,50 @@
-"""What the mind-reader tasks share: the mechanism's settings, drawing stimuli, and reading blocks back."""
+"""What the tasks with networks share: the settings of mind reading, answers, and drawing stimuli."""
 
-from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from pydantic import Field
 
 from ... import bayes
+from ...bayes.networks import LETTERS
+from ...bayes.trials import Ints
 from ...errors import Refusal
-from ..record import Belief, ColumnLists, Finished, Record, Tables
+from ..record import Belief
 from ..run import Step
 from ..steps import picked
 from ..task import Task
-from .blocks import WORD_COLUMNS, Block, posterior_rows, with_beliefs, zap_rows
+from .blocks import Block, batches
 from .vocabulary import WORDS
-
-ANALYSED = {
-    "blocks": ("participant", "block", "true_network"),
-    "trials": ("participant", "block", "trial", *WORD_COLUMNS),
-}
 
 
 @dataclass(frozen=True)
 class NetworkAnswer(Step):
     """A step that takes one of the candidate networks, or with `several`, one or more."""
 
-    candidates: tuple[str, ...]
+    nodes: int
+    candidates: tuple[str, ...] | None
+    """None allows any network of that many nodes."""
     several: bool
 
     def check(self, answer: object) -> Any:
-        if answer in self.candidates:
+        if answer in (self.candidates or ()):
             return answer
         try:
-            networks = bayes.parse_answer(answer) if isinstance(answer, str) and len(answer) < 1000 else None
+            networks = bayes.parse_answer(answer) if isinstance(answer, str) and len(answer) < 2000 else frozenset()
         except ValueError:
-            networks = None
-        if networks and (self.several or len(networks) == 1) and {*map(str, networks)} <= {*self.candidates}:
+            networks = frozenset()
+        if networks and (self.several or len(networks) == 1) and all(map(self._allows, networks)):
             return bayes.format_answer(networks)
         count = "one or more, joined by |," if self.several else "one"
-        raise Refusal(f"This step takes {count} of these networks: {', '.join(self.candidates)}.")
+        listed = f"these networks: {', '.join(self.candidates or ())}"
+        among = listed if self.candidates else f"the networks of {LETTERS[: self.nodes]} that have no loop"
+        raise Refusal(f"This step takes {count} of {among}.")
+
+    def _allows(self, network: bayes.Network) -> bool:
+        return str(network) in self.candidates if self.candidates else network.nodes <= self.nodes
 
 
 BASICS = (
@@ -52,8 +54,6 @@ BASICS = (
 
 
 class AlienTask(Task):
-    candidates: ClassVar[tuple[bayes.Network, ...]]
-
     alpha: float = Field(
         0.8,
         ge=0,
@@ -65,7 +65,7 @@ class AlienTask(Task):
         40, ge=2, le=len(WORDS), title="Vocabulary (n)", description="How many different words the aliens know."
     )
     blocks: int = Field(
-        8, ge=1, le=200, title="Blocks", description="Each block has a new group of aliens, with its own network."
+        8, ge=1, le=200, title="Blocks", description="Each block has new aliens or a new device, with its own network."
     )
     trials: int = Field(
         10, ge=1, le=100, title="Observed trials", description="Trials in each block that are only watched."
@@ -82,69 +82,37 @@ class AlienTask(Task):
     def block_count(self) -> int:
         return self.blocks
 
-    @cached_property
-    def world(self) -> bayes.World:
-        return bayes.World(bayes.Copying(self.alpha, self.vocabulary), self.candidates)
+    def draw_words(self, rng: np.random.Generator) -> NDArray[np.str_]:
+        """One participant's spelling of the word numbers."""
+        return np.array([*(WORDS[i] for i in rng.permutation(len(WORDS))[: self.vocabulary]), "ZZZ"])
 
-    def public(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"alpha", "vocabulary"}) | {"networks": self.world.names}
 
-    def draw_networks(self, rng: np.random.Generator) -> list[str]:
-        """Each block's true network. The types fill equal shares, and spare blocks go to different types."""
-        by_type: dict[str, list[str]] = {}
-        for network in self.candidates:
-            by_type.setdefault(network.type, []).append(str(network))
-        groups = list(by_type.values())
-        order = rng.permutation(np.resize(rng.permutation(len(groups)), self.blocks))
-        return [groups[i][rng.integers(len(groups[i]))] for i in order]
+def dealt(kinds: int, blocks: int, rng: np.random.Generator) -> list[int]:
+    """A kind for each block. The kinds fill equal shares, and spare blocks go to different kinds."""
+    order: list[int] = rng.permutation(np.resize(rng.choice(kinds, min(kinds, blocks), replace=False), blocks)).tolist()
+    return order
 
-    def draw_blocks(self, zapped: ArrayLike, rng: np.random.Generator) -> tuple[list[str], list[list[str]]]:
-        """Each block's true network, and its trials as `TUS JOF JOF`, one for each entry of `zapped`."""
-        truths = self.draw_networks(rng)
-        spelling = np.array([*rng.choice(WORDS, self.vocabulary, replace=False), "ZZZ"])
-        words = spelling[self.world.sample(truths, zapped, rng)].tolist()
-        return truths, [[" ".join(trial) for trial in block] for block in words]
 
-    def shared_columns(self, visits: Sequence[Finished], seen: list[str], length: int) -> ColumnLists:
-        """`ANALYSED`, for blocks of `length` trials. `seen` holds every trial of every visit, as `TUS JOF JOF`."""
-        people = np.array([visit.participant for visit in visits]).repeat(self.blocks)
-        blocks = np.tile(np.arange(1, self.blocks + 1), len(visits))
-        words = " ".join(seen).split()
-        return {
-            "blocks": {
-                "participant": people.tolist(),
-                "block": blocks.tolist(),
-                "true_network": [network for visit in visits for network in visit.plan["networks"]],
-            },
-            "trials": {
-                "participant": people.repeat(length).tolist(),
-                "block": blocks.repeat(length).tolist(),
-                "trial": list(range(1, length + 1)) * len(blocks),
-                **{name: words[i :: len(WORD_COLUMNS)] for i, name in enumerate(WORD_COLUMNS)},
-            },
-        }
+def draw_by_type(world: bayes.World, blocks: int, rng: np.random.Generator) -> list[str]:
+    """Each block's true network. The types are dealt, and a network is then drawn within its type."""
+    by_type: dict[str, list[str]] = {}
+    for network in world.networks:
+        by_type.setdefault(network.type, []).append(str(network))
+    groups = list(by_type.values())
+    return [
+        groups[i][int(u * len(groups[i]))]
+        for i, u in zip(dealt(len(groups), blocks, rng), rng.random(blocks), strict=True)
+    ]
 
-    @abstractmethod
-    def read_block(self, record: Record, number: int) -> Block:
-        """As much of a block as the participant answered."""
 
-    @abstractmethod
-    def describe(self, blocks: list[Block], wanted: Collection[str]) -> Tables:
-        """The `blocks` and `trials` tables."""
+def as_lines(spelling: NDArray[np.str_], shown: Ints) -> list[list[str]]:
+    """Each block's trials, as `TUS JOF JOF`."""
+    return [list(map(" ".join, block)) for block in spelling.astype(object)[shown].tolist()]
 
-    def read(self, records: Sequence[Record]) -> list[Block]:
-        blocks = (self.read_block(record, n) for record in records for n in range(1, self.blocks + 1))
-        return with_beliefs(self.world, [block for block in blocks if block.words])
 
-    def tables(self, records: Sequence[Record], wanted: Collection[str]) -> Tables:
-        blocks = self.read(records)
-        tables = self.describe(blocks, wanted)
-        if "posteriors" in wanted:
-            tables["posteriors"] = posterior_rows(self.world, blocks)
-        if "zaps" in wanted:
-            tables["zaps"] = zap_rows(self.world, blocks)
-        return tables
-
-    def belief(self, record: Record, block: int) -> Belief | None:
-        found = [b for b in self.read([record]) if b.number == block]
-        return Belief(self.world.names, found[0].beliefs.tolist()) if found else None
+def leading_beliefs(blocks: Sequence[Block]) -> Belief | None:
+    """For the replay of the first of the blocks, if there is one."""
+    for batch in batches(blocks):
+        world = batch.history.world
+        return Belief.leading(batch.history.ideal[0], world.candidates.name, int(batch.truths()[0]))
+    return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import ClassVar
 
 import numpy as np
@@ -11,15 +11,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ... import bayes
 from ...bayes.two_choice import accumulate
 from ...errors import Invalid, Refusal
-from ..record import BLOCK, PARTICIPANT, Column, ColumnLists, Finished, Performance, Record, Row, Tables
+from ..frames import Tables
+from ..record import BLOCK, PARTICIPANT, Belief, Column, Finished, Performance, Record, Response, timing_frame
 from ..run import Json, Run, Step
 from ..steps import BlockStep, Quiz
 from ..task import Player
-from .blocks import POSTERIORS, TRIALS, TRUE_NETWORK, ZAPS, Block, by_length
-from .common import ANALYSED, BASICS, AlienTask, NetworkAnswer
+from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, trial_columns, trial_frame
+from .common import BASICS, AlienTask, NetworkAnswer, as_lines, draw_by_type, leading_beliefs
+from .modelled import POSTERIORS, ZAPS, model_tables
 from .text import TWO_CHOICE_TEXT
 
 CAUSE, EFFECT = str(bayes.COMMON_CAUSE), str(bayes.COMMON_EFFECT)
+WORDS = shown_columns(3)
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,7 @@ _FIXED_LEARNERS = {"random": Bayesian(gamma=0), "ideal": Bayesian(gamma=np.inf)}
 
 class TwoChoice(AlienTask):
     name = "two_choice"
-    text = TWO_CHOICE_TEXT
-    candidates = (bayes.COMMON_CAUSE, bayes.COMMON_EFFECT)
+    text: ClassVar = TWO_CHOICE_TEXT
     columns: ClassVar = {
         "blocks": (
             PARTICIPANT,
@@ -82,80 +84,112 @@ class TwoChoice(AlienTask):
             Column("ideal_accuracy", "number", "The ideal observer's share on the same trials. A tie is half."),
         ),
         "trials": (
-            *TRIALS,
+            *trial_columns(WORDS),
             Column("correct", "integer", "1 if the response is the true network, else 0."),
             Column("log_odds", "number", "Eq. 3: the natural log odds for common cause after this trial."),
         ),
         "posteriors": POSTERIORS,
         "zaps": ZAPS,
     }
-    analysed: ClassVar = ANALYSED | {"trials": (*ANALYSED["trials"], "response")}
+    analysed: ClassVar = {
+        "blocks": ("participant", "block", "true_network"),
+        "trials": ("participant", "block", "trial", *(column.name for column in WORDS), "response"),
+    }
+
+    @cached_property
+    def world(self) -> bayes.World:
+        return bayes.World(bayes.Copying(self.alpha, self.vocabulary), [CAUSE, EFFECT])
+
+    def public(self) -> Json:
+        return self.model_dump(exclude={"alpha", "vocabulary"}) | {"networks": self.world.names}
 
     def guide(self) -> list[str]:
         return ["meet", "reading", "slips", "arrows", "choose"]
 
     def pretest(self) -> list[Quiz]:
-        asks = NetworkAnswer("pair", self.world.names, several=False)
+        asks = NetworkAnswer("pair", 3, self.world.names, several=False)
         return [*BASICS, Quiz("pair", {"control": "pair"}, asks, EFFECT)]
 
     def block_steps(self, block: int) -> Iterator[Step]:
         for trial in range(1, self.trials + 1):
-            yield Choice(f"b{block}.t{trial}", block, self.world.names, several=False, trial=trial)
+            yield Choice(f"b{block}.t{trial}", block, 3, self.world.names, several=False, trial=trial)
+
+    def draw_networks(self, rng: np.random.Generator) -> list[str]:
+        return draw_by_type(self.world, self.blocks, rng)
 
     def draw_plan(self, rng: np.random.Generator) -> Json:
-        networks, trials = self.draw_blocks([bayes.NO_ZAP] * self.trials, rng)
-        return {"networks": networks, "trials": trials}
+        networks = self.draw_networks(rng)
+        shown = self.world.sample(networks, [bayes.NO_ZAP] * self.trials, rng)
+        return {"networks": networks, "trials": as_lines(self.draw_words(rng), shown)}
 
-    def read_block(self, record: Record, number: int) -> Block:
-        stages = {"observed": self.trials, "final": self.trials}
-        block = Block(record.participant, number, record.plan["networks"][number - 1], stages)
-        for trial, words in enumerate(record.plan["trials"][number - 1], 1):
-            if response := record.responses.get(f"b{number}.t{trial}"):
-                block.words.append(words.split())
-                block.zapped.append("")
-                block.trial_responses.append(response)
-        return block
+    @cached_property
+    def _steps(self) -> list[str]:
+        return [step.name for block in range(1, self.blocks + 1) for step in self.block_steps(block)]
 
-    def describe(self, blocks: list[Block], wanted: Collection[str]) -> Tables:
-        predictions: dict[int, tuple[list[float], float]] = {}
-        for group in by_length(blocks):
-            odds = bayes.log_odds(self.world, [block.words for block in group])
-            shares = bayes.p_common_cause(odds, np.inf).mean(-1)
-            for block, block_odds, share in zip(group, odds.tolist(), shares.tolist(), strict=True):
-                predictions[id(block)] = block_odds, share
-        block_rows: list[Row] = []
-        trial_rows: list[Row] = []
-        for block in blocks:
-            block_odds, cause_share = predictions[id(block)]
-            answers = [response.answer for response in block.trial_responses]
-            block_rows.append(
-                block.key
-                | {
-                    "true_network": block.true_network,
-                    "trials_answered": len(answers),
-                    "accuracy": answers.count(block.true_network) / len(answers),
-                    "ideal_accuracy": cause_share if block.true_network == CAUSE else 1 - cause_share,
-                }
-            )
-            if "trials" in wanted:
-                for row, answer, value in zip(block.trial_rows(), answers, block_odds, strict=True):
-                    row.update(response=answer, correct=int(answer == block.true_network), log_odds=value)
-                    trial_rows.append(row)
-        return {"blocks": block_rows, "trials": trial_rows}
+    def _read(self, records: Sequence[Record]) -> tuple[list[Block], list[Response]]:
+        """As much of each block as the participants answered, and the responses to all of those trials."""
+        blocks: list[Block] = []
+        responses: list[Response] = []
+        stages, unzapped = (("observed", self.trials), ("final", self.trials)), [""] * self.trials
+        for record in records:
+            responses += (given := list(filter(None, map(record.responses.get, self._steps))))
+            for i, left in enumerate(range(len(given), 0, -self.trials)):
+                truth, shown = record.plan["networks"][i], record.plan["trials"][i][:left]
+                blocks.append(Block(record.participant, i + 1, self.world, truth, stages, shown, unzapped[:left]))
+        return blocks, responses
 
-    def analysed_columns(self, visits: Sequence[Finished]) -> ColumnLists:
-        seen = [words for visit in visits for block in visit.plan["trials"] for words in block]
-        steps = [step.name for block in range(1, self.blocks + 1) for step in self.block_steps(block)]
-        columns = self.shared_columns(visits, seen, self.trials)
-        columns["trials"]["response"] = [visit.answers[step] for visit in visits for step in steps]
-        return columns
+    def tables(self, records: Sequence[Record], wanted: Collection[str]) -> Tables:
+        blocks, responses = self._read(records)
+        lengths = np.array([len(block.shown) for block in blocks], int)
+        starts, odds = lengths.cumsum() - lengths, np.empty(len(responses))
+        for batch in batches(blocks):
+            found = bayes.log_odds(self.world, batch.history.words)
+            odds[starts[batch.places, None] + np.arange(found.shape[1])] = found
+        truths, answers = [block.true_network for block in blocks], [response.answer for response in responses]
+        is_cause = np.array([truth == CAUSE for truth in truths], bool).repeat(lengths)
+        correct = (np.array([answer == CAUSE for answer in answers], bool) == is_cause).astype(int)
+        ideal = bayes.p_common_cause(np.where(is_cause, odds, -odds), np.inf)
+        tables = model_tables(blocks, wanted)
+        tables["blocks"] = keys(blocks) | {
+            "true_network": truths,
+            "trials_answered": lengths,
+            "accuracy": np.add.reduceat(correct, starts) / lengths,
+            "ideal_accuracy": np.add.reduceat(ideal, starts) / lengths,
+        }
+        if "trials" in wanted:
+            tables["trials"] = trial_frame(blocks, WORDS) | timing_frame(responses)
+            tables["trials"] |= {"response": answers, "correct": correct, "log_odds": odds}
+        return tables
+
+    def analysed_columns(self, visits: Sequence[Finished]) -> Tables:
+        people = np.array([visit.participant for visit in visits]).repeat(self.blocks)
+        blocks = np.tile(np.arange(1, self.blocks + 1), len(visits))
+        words = " ".join([trial for visit in visits for block in visit.plan["trials"] for trial in block]).split()
+        return {
+            "blocks": {
+                "participant": people,
+                "block": blocks,
+                "true_network": [network for visit in visits for network in visit.plan["networks"]],
+            },
+            "trials": {
+                "participant": people.repeat(self.trials),
+                "block": blocks.repeat(self.trials),
+                "trial": np.tile(np.arange(1, self.trials + 1), len(blocks)),
+                **{column.name: words[i :: len(WORDS)] for i, column in enumerate(WORDS)},
+                "response": [visit.answers[step] for visit in visits for step in self._steps],
+            },
+        }
 
     def performance(self, record: Record) -> Performance:
-        rows = self.tables([record], ["blocks"])["blocks"]
-        possible = sum(row["trials_answered"] for row in rows)
-        points = sum(round(row["accuracy"] * row["trials_answered"]) for row in rows)
-        ideal = sum(row["ideal_accuracy"] * row["trials_answered"] for row in rows)
-        return Performance(points, possible, possible / 2, ideal)
+        blocks = self.tables([record], ["blocks"])["blocks"]
+        points, ideal = (
+            float(np.dot(blocks[key], blocks["trials_answered"])) for key in ("accuracy", "ideal_accuracy")
+        )
+        possible = int(sum(blocks["trials_answered"]))
+        return Performance(round(points), possible, possible / 2, ideal)
+
+    def belief(self, record: Record, block: int) -> Belief | None:
+        return leading_beliefs([found for found in self._read([record])[0] if found.number == block])
 
     def learner(self, name: str, options: Mapping[str, str]) -> Callable[[np.random.Generator], Player]:
         if name == "bayesian":

@@ -1,185 +1,224 @@
-"""Experiments 2 and 3: observe, answer, choose an alien, watch it zapped, answer again."""
+"""Experiments 2 and 3, and what later work made of them: observe, answer, choose tests, answer again."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial
-from typing import ClassVar, Literal
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-from pydantic import Field
 
 from ... import bayes
-from ...bayes.networks import ALIENS
-from ...errors import Refusal
-from ..record import BLOCK, PARTICIPANT, Column, ColumnLists, Finished, Performance, Record, Row, Tables
+from ...bayes.structure import pair_agreement
+from ..frames import Frame, Tables
+from ..record import BLOCK, PARTICIPANT, Belief, Column, Finished, Performance, Record, Response, timing_frame
 from ..run import Json, Step
-from ..steps import Pick, Quiz, picked
-from ..task import Player
-from .blocks import POSTERIORS, TRIALS, TRUE_NETWORK, ZAPS, Block
-from .common import ANALYSED, BASICS, AlienTask, NetworkAnswer
-from .text import ZAPPER_TEXT
-from .zapper_bots import LEARNERS, zapper_player
-from .zapper_steps import Answer, Feedback, FinalBeforeFeedback, Trial, Zap, trials_seen
+from ..steps import Quiz
+from ..task import Player, Task
+from . import briefing, zapper_plan, zapper_steps
+from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, trial_columns, trial_frame
+from .common import leading_beliefs
+from .modelled import LEADERS, MOST_LISTED, model_columns, model_tables
+from .zapper_bots import zapper_learner
+from .zapper_settings import ZapperSettings
+from .zapper_steps import answer_name
 
-_STAGES = {"first": "observed", "final": "final"}
+_WHEN = {"first": "before the zapped trials", "final": "at the end of the block"}
+_PRESENTATION = {"gap_ms", "answer", "answers", "confidence", "history", "feedback", "yoked_to"}
 
 
-def _answer_columns(which: str, when: str) -> tuple[Column, ...]:
+def _answer_columns(which: str, confidence: bool) -> tuple[Column, ...]:
     return (
-        Column(f"{which}_answer", "string", f"The network answered {when}. Several are joined by |."),
+        Column(f"{which}_answer", "string", f"The network answered {_WHEN[which]}. Several are joined by |."),
         Column(f"{which}_score", "number", "1/m if the true network is among the m answered, else 0."),
+        Column(f"{which}_link_score", "number", "The share of pairs of nodes that the answer has right."),
+        *[Column(f"{which}_confidence", "integer", "From 0 to 100.")] * confidence,
         Column(f"{which}_rt_ms", "number", "Milliseconds from the frame that last showed the question to the answer."),
         Column(f"{which}_presentations", "integer", "Times the question was shown."),
-        Column(f"ideal_{which}_score", "number", f"The ideal observer's score {when}, on the same trials."),
+        Column(f"ideal_{which}_score", "number", f"The ideal observer's score {_WHEN[which]}, on the same trials."),
     )
 
 
-class Zapper(AlienTask):
+class Zapper(ZapperSettings):
     name = "zapper"
-    text = ZAPPER_TEXT
-    candidates = bayes.PAPER_NETWORKS
-    columns: ClassVar = {
-        "blocks": (
-            PARTICIPANT,
-            BLOCK,
-            TRUE_NETWORK,
-            Column("true_type", "string", "common_cause, common_effect, chain or one_link."),
-            *_answer_columns("first", "before the zap"),
-            *_answer_columns("final", "after the zap"),
-        ),
-        "trials": (*TRIALS, Column("zap_rt_ms", "number", "Milliseconds taken over the choice just before the trial.")),
-        "posteriors": POSTERIORS,
-        "zaps": ZAPS,
-    }
-    analysed: ClassVar = {
-        "blocks": (*ANALYSED["blocks"], "first_answer", "final_answer"),
-        "trials": (*ANALYSED["trials"], "zapped"),
-    }
-
-    zapped_trials: int = Field(
-        10, ge=1, le=100, title="Zapped trials", description="Trials in each block with the zapper on."
-    )
-    zap: Literal["once", "each_trial"] = Field(
-        "once", title="Choice of alien", description="One choice for the block, or a new one before each zapped trial."
-    )
-    answer: Literal["draw", "grid"] = Field(
-        "draw", title="Way of answering", description="Draw one network, or tick one or more in a grid of all."
-    )
-    feedback: bool = Field(True, title="Feedback", description="Say after each block whether the answer was right.")
 
     @property
-    def spells(self) -> list[int]:
-        """How many trials each of a block's choices of alien governs."""
-        return [self.zapped_trials] if self.zap == "once" else [1] * self.zapped_trials
+    def text(self) -> Mapping[str, str]:
+        return briefing.text(self)
 
     def guide(self) -> list[str]:
-        zapper = "zapper" if self.zap == "once" else "zapper_each"
-        return ["meet", "reading", "slips", "arrows", self.answer, zapper, "plan"]
+        return briefing.guide(self)
 
     def pretest(self) -> list[Quiz]:
-        asks = NetworkAnswer(self.answer, self.world.names, several=self.answer == "grid")
-        return [
-            *BASICS,
-            Quiz(self.answer, {"control": self.answer}, asks, "C>A" if self.answer == "draw" else "A>B|C>A"),
-            Quiz("zap", {"control": "zap"}, Pick("zap", tuple(ALIENS)), "C"),
-            picked("zapped", ("copy", "zzz"), "zzz", network="A>B"),
-        ]
+        return briefing.pretest(self)
 
     def block_steps(self, block: int) -> Iterator[Step]:
-        last, names, several = self.trials + self.zapped_trials, self.world.names, self.answer == "grid"
-        for trial in range(1, last + 1):
-            if trial == self.trials + 1:
-                yield Answer(f"b{block}.first", block, names, several, self.trials, "first")
-            if trial == self.trials + 1 or (trial > self.trials and self.zap == "each_trial"):
-                governs = self.zapped_trials if self.zap == "once" else 1
-                yield Zap(f"b{block}.zap{trial}", block, tuple(ALIENS), trial, trial - self.trials - 1, governs)
-            yield Trial(f"b{block}.t{trial}", block, trial, zapped=trial > self.trials)
-        final = FinalBeforeFeedback if self.feedback else Answer
-        yield final(f"b{block}.final", block, names, several, last, "final")
-        if self.feedback:
-            yield Feedback(f"b{block}.feedback", block)
+        return zapper_steps.block_steps(self, block)
 
     def draw_plan(self, rng: np.random.Generator) -> Json:
-        """Zapped trials are drawn for all three aliens, so that no choice can change what was drawn."""
-        parts = {"observed": self.trials} | dict.fromkeys(ALIENS, self.zapped_trials)
-        counts = list(parts.values())
-        networks, blocks = self.draw_blocks(np.repeat(np.arange(bayes.NO_ZAP, len(ALIENS)), counts), rng)
-        ends = np.cumsum(counts).tolist()
-        trials = [
-            {part: block[end - count : end] for (part, count), end in zip(parts.items(), ends, strict=True)}
-            for block in blocks
-        ]
-        return {"networks": networks, "trials": trials}
-
-    def read_block(self, record: Record, number: int) -> Block:
-        stages = {"observed": self.trials, "final": self.trials + self.zapped_trials}
-        block = Block(record.participant, number, record.plan["networks"][number - 1], stages)
-        zaps = ""
-        for trial in range(1, stages["final"] + 1):
-            if choice := record.responses.get(f"b{number}.zap{trial}"):
-                block.choices[trial] = choice
-                zaps += choice.answer * (self.zapped_trials if self.zap == "once" else 1)
-            if response := record.responses.get(f"b{number}.t{trial}"):
-                block.trial_responses.append(response)
-        for seen in trials_seen(record.plan, number, zaps, len(block.trial_responses)):
-            block.words.append(seen["words"])
-            block.zapped.append(seen["zapped"])
-        block.answers = {w: answer for w in _STAGES if (answer := record.responses.get(f"b{number}.{w}"))}
-        return block
-
-    def describe(self, blocks: list[Block], wanted: Collection[str]) -> Tables:
-        rows = [
-            b.key | {"true_network": b.true_network, "true_type": bayes.Network.parse(b.true_network).type}
-            for b in blocks
-        ]
-        for which, stage in _STAGES.items():
-            done = [(row, block) for row, block in zip(rows, blocks, strict=True) if which in block.answers]
-            if not done:
-                continue
-            truth = [self.world.names.index(block.true_network) for _, block in done]
-            answered = [block.answers[which].answer.split("|") for _, block in done]
-            own = bayes.score([[name in answer for name in self.world.names] for answer in answered], truth)
-            ideal = bayes.score(bayes.best_networks([b.beliefs[b.stages[stage]] for _, b in done]), truth)
-            for (row, block), own_score, ideal_score in zip(done, own.tolist(), ideal.tolist(), strict=True):
-                response = block.answers[which]
-                row[f"{which}_answer"] = response.answer
-                row[f"{which}_score"] = own_score
-                row[f"{which}_rt_ms"] = response.rt_ms
-                row[f"{which}_presentations"] = response.presentations
-                row[f"ideal_{which}_score"] = ideal_score
-        trials: list[Row] = []
-        for block in blocks if "trials" in wanted else ():
-            for row in block.trial_rows():
-                if choice := block.choices.get(row["trial"]):
-                    row["zap_rt_ms"] = choice.rt_ms
-                trials.append(row)
-        return {"blocks": rows, "trials": trials}
-
-    def analysed_columns(self, visits: Sequence[Finished]) -> ColumnLists:
-        seen: list[str] = []
-        zapped: list[str] = []
-        blocks, spells = range(1, self.blocks + 1), self.spells
-        for visit in visits:
-            for block, parts in zip(blocks, visit.plan["trials"], strict=True):
-                seen += parts["observed"]
-                zapped += [""] * self.trials
-                for earlier, governs in enumerate(spells):
-                    alien = visit.answers[f"b{block}.zap{self.trials + earlier + 1}"]
-                    seen += parts[alien][earlier : earlier + governs]
-                    zapped += [alien] * governs
-        columns = self.shared_columns(visits, seen, self.trials + self.zapped_trials)
-        columns["trials"]["zapped"] = zapped
-        for which in _STAGES:
-            columns["blocks"][f"{which}_answer"] = [v.answers[f"b{block}.{which}"] for v in visits for block in blocks]
-        return columns
-
-    def performance(self, record: Record) -> Performance:
-        rows = [row for row in self.tables([record], ["blocks"])["blocks"] if "final_score" in row]
-        points, ideal = (sum(row[column] for row in rows) for column in ("final_score", "ideal_final_score"))
-        return Performance(points, len(rows), len(rows) / len(self.candidates), ideal)
+        return zapper_plan.draw_plan(self, rng)
 
     def learner(self, name: str, options: Mapping[str, str]) -> Callable[[np.random.Generator], Player]:
-        if name not in LEARNERS:
-            raise Refusal(f"This study has no learner {name!r}. Choose from {', '.join(LEARNERS)}.")
-        if options:
-            raise Refusal(f"The learner {name} takes no settings.")
-        return partial(zapper_player, self.world, name)
+        return zapper_learner(self, name, options)
+
+    @property
+    def watches(self) -> str:
+        return self.yoked_to
+
+    def differences(self, other: Task) -> list[str]:
+        theirs = other.model_dump()
+        return [key for key, value in self.model_dump(exclude=_PRESENTATION).items() if value != theirs[key]]
+
+    def yoked_plan(self, earlier: Record) -> Json:
+        return earlier.plan | {"zaps": [block.zaps[self.trials :] for block in self._read([earlier])]}
+
+    @property
+    def shown(self) -> tuple[Column, ...]:
+        return shown_columns(self.nodes, self.is_device)
+
+    @cached_property
+    def columns(self) -> Mapping[str, tuple[Column, ...]]:
+        each = self.answers == "after_each"
+        blocks = (
+            PARTICIPANT,
+            BLOCK,
+            *[Column("problem", "integer", "The problem's line in the study's list, from 1.")] * bool(self.problems),
+            *[Column("candidates", "string", "The problem's networks, as shown.")] * (self.candidates == "problem"),
+            TRUE_NETWORK,
+            Column("true_type", "string", "common_cause, common_effect, chain or one_link; or else other."),
+            *_answer_columns("first", self.confidence),
+            *_answer_columns("final", self.confidence),
+        )
+        trials = (
+            *trial_columns(self.shown),
+            Column("zap_rt_ms", "number", "Milliseconds taken over the choice just before the trial."),
+            *[Column("response_rt_ms", "number", "Milliseconds taken over the answer after the trial.")] * each,
+            *[Column("confidence", "integer", "In that answer, from 0 to 100.")] * (each and self.confidence),
+        )
+        return {"blocks": blocks, "trials": trials, **model_columns(self.nodes)}
+
+    @cached_property
+    def analysed(self) -> Mapping[str, tuple[str, ...]]:
+        own = ["candidates"] * (self.candidates == "problem") + ["final_confidence"] * self.confidence
+        shown = [column.name for column in self.shown] + ["response"] * (self.answers == "after_each")
+        return {
+            "blocks": ("participant", "block", "true_network", "first_answer", "final_answer", *own),
+            "trials": ("participant", "block", "trial", "zapped", *shown),
+        }
+
+    def most_rows(self, wanted: Collection[str]) -> int:
+        networks, choices = len(self.world.candidates), len(self.spells) * len(bayes.CHOICE_MODELS)
+        rows = {
+            "posteriors": len(self._stages) * (networks if networks <= MOST_LISTED else LEADERS),
+            "all_posteriors": self.length * networks,
+            "zaps": choices * len(self.world.zaps),
+        }
+        return self.blocks * max(rows.get(name, 0) for name in wanted)
+
+    @cached_property
+    def _stages(self) -> list[tuple[str, int]]:
+        steps = [("step", seen) for seen, which in self.asked.items() if which == "step"]
+        return sorted([("observed", self.trials), *steps, ("final", self.length)], key=lambda stage: stage[1])
+
+    def _block(self, visit: Finished, number: int, count: int) -> Block:
+        """With its first `count` trials, and as many choices and answers as the visit has."""
+        plan, given = visit.plan, visit.answers
+        choices = {seen: zap for seen in self.spells if (zap := given.get(f"b{number}.zap{seen + 1}"))}
+        zaps = [zap for seen, zap in choices.items() for _ in range(self.spells[seen])]
+        answers = {at: x for at, which in self.asked.items() if (x := given.get(answer_name(number, at, which)))}
+        world = self.world_with(plan["candidates"][number - 1]) if "candidates" in plan else self.world
+        seen = zapper_plan.trials_seen(plan, number, zaps, count)
+        return Block(
+            visit.participant, number, world, plan["networks"][number - 1], self._stages, *seen, choices, answers
+        )
+
+    def _read(self, records: Sequence[Record]) -> list[Block]:
+        """As much of each block as the participants answered."""
+        blocks = []
+        for record in records:
+            visit, count = record.answered(), self.length
+            for number in [n for n in range(1, self.blocks + 1) if record.block in (None, n)]:
+                while count and f"b{number}.t{count}" not in visit.answers:
+                    count -= 1
+                if (block := self._block(visit, number, count)).shown or block.choices:
+                    blocks.append(block)
+        return blocks
+
+    def _given(self, blocks: list[Block], visits: Sequence[Finished]) -> Tables:
+        """The blocks and trials, without timing or models."""
+        by = {visit.participant: visit for visit in visits}
+        own = [(by[int(block.participant)], block.number) for block in blocks]
+        frame = keys(blocks) | {"true_network": [block.true_network for block in blocks]}
+        trials = trial_frame(blocks, self.shown)
+        if self.problems:
+            frame["problem"] = [visit.plan["problems"][n - 1] for visit, n in own]
+        if self.candidates == "problem":
+            frame["candidates"] = ["|".join(visit.plan["candidates"][n - 1]) for visit, n in own]
+        for which in _WHEN:
+            frame[f"{which}_answer"] = [visit.answers.get(f"b{n}.{which}") for visit, n in own]
+            if self.confidence:
+                frame[f"{which}_confidence"] = [visit.answers.get(f"b{n}.{which}.confidence") for visit, n in own]
+        if self.answers == "after_each":
+            trials["response"] = [block.answers.get(i + 1) for block in blocks for i in range(len(block.shown))]
+        return {"blocks": frame, "trials": trials}
+
+    def analysed_columns(self, visits: Sequence[Finished]) -> Tables:
+        return self._given([self._block(v, n + 1, self.length) for v in visits for n in range(self.blocks)], visits)
+
+    def tables(self, records: Sequence[Record], wanted: Collection[str]) -> Tables:
+        blocks = self._read(records)
+        tables = self._given(blocks, [record.answered() for record in records]) | model_tables(blocks, wanted)
+        by = {record.participant: record.responses for record in records}
+        own = [(by[int(block.participant)], block.number, len(block.shown)) for block in blocks]
+
+        def by_trial(step: Callable[[int, int], str]) -> list[Response | None]:
+            names = [[step(n, trial) for trial in range(1, self.length + 1)] for n in range(1, self.blocks + 1)]
+            return [given.get(name) for given, n, count in own for name in names[n - 1][:count]]
+
+        if "blocks" in wanted:
+            frame = tables["blocks"]
+            frame["true_type"] = [bayes.Network.parse(block.true_network).type for block in blocks]
+            for which in _WHEN:
+                answers = [given.get(f"b{n}.{which}") for given, n, _ in own]
+                frame[f"{which}_rt_ms"] = [answer and answer.rt_ms for answer in answers]
+                frame[f"{which}_presentations"] = [answer and answer.presentations for answer in answers]
+            frame |= self._scores(blocks, _WHEN)
+        if "trials" in wanted:
+            frame = tables["trials"]
+            frame |= timing_frame([r for r in by_trial("b{}.t{}".format) if r])
+            frame["zap_rt_ms"] = [r and r.rt_ms for r in by_trial("b{}.zap{}".format)]
+            if self.answers == "after_each":
+                frame["response_rt_ms"] = [r and r.rt_ms for r in by_trial(self._answer_after)]
+                ratings = by_trial(lambda n, trial: f"{self._answer_after(n, trial)}.confidence")
+                frame["confidence"] = [r and r.answer for r in ratings]
+        return tables
+
+    def _answer_after(self, block: int, trial: int) -> str:
+        return answer_name(block, trial, self.asked[trial])
+
+    def _scores(self, blocks: list[Block], which: Collection[str]) -> Frame:
+        """For each block, the scores of the answers named, and the ideal observer's. NaN where there is no answer."""
+        names = [name.format(x) for x in which for name in ("{}_score", "{}_link_score", "ideal_{}_score")]
+        found = {name: np.full(len(blocks), np.nan) for name in names}
+        for batch in batches(blocks):
+            history, truth = batch.history, batch.truths()
+            candidates = history.world.candidates
+            for seen, name in self.asked.items():
+                if name in which and (done := [i for i, block in enumerate(batch.blocks) if seen in block.answers]):
+                    marks = np.zeros((len(done), len(candidates)))
+                    for row, i in zip(marks, done, strict=True):
+                        row[list(map(candidates.place, batch.blocks[i].answers[seen].split("|")))] = 1
+                    with batch.naming_the_impossible():
+                        belief = history.world.posterior(history.words[:, :seen], history.zapped[:, :seen])[done]
+                    links, places = marks @ candidates.links / marks.sum(1, keepdims=True), batch.places[done]
+                    found[f"{name}_score"][places] = bayes.score(marks, truth[done])
+                    found[f"{name}_link_score"][places] = pair_agreement(candidates, links, truth[done])
+                    found[f"ideal_{name}_score"][places] = bayes.score(bayes.best_networks(belief), truth[done])
+        return dict(found)
+
+    def performance(self, record: Record) -> Performance:
+        blocks = [block for block in self._read([record]) if self.length in block.answers]
+        scores = self._scores(blocks, ["final"])
+        points, ideal = (float(sum(scores[name])) for name in ("final_score", "ideal_final_score"))
+        return Performance(points, len(blocks), sum(1 / len(block.world.candidates) for block in blocks), ideal)
+
+    def belief(self, record: Record, block: int) -> Belief | None:
+        return leading_beliefs(self._read([replace(record, block=block)]))

@@ -1,35 +1,40 @@
-"""The steps of a block with a zap.
+"""The steps of a block with tests.
 
-They share two notes. `zaps` holds a letter for each zapped trial chosen so far in the block, and `final`
-holds the answer that feedback is about. Both are set at gates, so no step is shown with stale notes.
+They share two notes. `zaps` holds the test of each zapped trial chosen so far in the block, and `final` holds the
+answer that feedback is about. Nothing that shows them is sent before they are stored.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..run import Json, Run
-from ..steps import BlockStep, Pick
+from ...errors import Refusal
+from ..run import Json, Run, Step
+from ..steps import BlockStep, Percent, Pick
 from .common import NetworkAnswer
-
-
-def trials_seen(plan: Json, block: int, zaps: str, count: int) -> list[Json]:
-    """A block's first `count` trials, given the alien chosen for each zapped one."""
-    parts = plan["trials"][block - 1]
-    trials = [{"words": words.split(), "zapped": ""} for words in parts["observed"][:count]]
-    chosen = enumerate(zaps[: count - len(trials)])
-    return trials + [{"words": parts[alien][i].split(), "zapped": alien} for i, alien in chosen]
-
-
-def _with_history(run: Run, block: int, count: int) -> Json:
-    return {"block": block, "history": trials_seen(run.plan, block, run.notes.get("zaps", ""), count)}
+from .zapper_plan import trials_seen
+from .zapper_settings import ZapperSettings
 
 
 @dataclass(frozen=True)
-class Trial(BlockStep):
+class _AfterTrials(BlockStep):
+    """A step that comes after `seen` trials, and shows the last `listed` of them."""
+
+    seen: int
+    listed: int
+
+    def show(self, run: Run) -> Json:
+        shown, zaps = trials_seen(run.plan, self.block, run.notes.get("zaps", ()), self.seen if self.listed else 0)
+        history = [{"words": shown[i].split(), "zapped": zaps[i]} for i in range(self.seen - self.listed, len(shown))]
+        own = {"candidates": run.plan["candidates"][self.block - 1]} if "candidates" in run.plan else {}
+        return {"block": self.block, "history": history, **own}
+
+
+@dataclass(frozen=True)
+class Trial(_AfterTrials):
     """The trial itself is the last entry of its history."""
 
     kind = "trial"
-    trial: int
     zapped: bool
 
     @property
@@ -37,49 +42,56 @@ class Trial(BlockStep):
         return "Zapped trials" if self.zapped else "Observed trials"
 
     def show(self, run: Run) -> Json:
-        return _with_history(run, self.block, self.trial) | {"trial": self.trial}
+        return super().show(run) | {"trial": self.seen}
 
 
 @dataclass(frozen=True)
-class Answer(NetworkAnswer, BlockStep):
+class AnsweredTrial(Trial):
+    evidence = True
+
+
+@dataclass(frozen=True)
+class Answer(NetworkAnswer, _AfterTrials):
     kind = "answer"
     too_fast_ms = 700
-    seen: int
     which: str
 
     @property
     def phase(self) -> str:
-        return f"{self.which.capitalize()} answer"
+        return "Answer after a trial" if self.which == "step" else f"{self.which.capitalize()} answer"
 
     def show(self, run: Run) -> Json:
-        return _with_history(run, self.block, self.seen) | {"which": self.which, "several": self.several}
-
-
-@dataclass(frozen=True)
-class FinalBeforeFeedback(Answer):
-    gate = True
+        return super().show(run) | {"which": self.which, "several": self.several}
 
     def apply(self, run: Run, answer: Any) -> bool:
-        run.notes["final"] = answer
+        if "candidates" in run.plan and not {*answer.split("|")} <= {*(own := run.plan["candidates"][self.block - 1])}:
+            raise Refusal(f"This block's candidates are: {', '.join(own)}.")
+        if self.which == "final":
+            run.notes["final"] = answer
         return True
 
 
 @dataclass(frozen=True)
-class Zap(Pick, BlockStep):
-    """The choice of alien for `governs` trials from `trial` on, after `earlier` zapped ones."""
+class Confidence(Percent, _AfterTrials):
+    kind = "confidence"
+    phase = "Confidence"
+
+
+@dataclass(frozen=True)
+class Zap(Pick, _AfterTrials):
+    """The choice of test for the next `governs` trials, after `earlier` zapped ones."""
 
     kind = "zap"
-    phase = "Choice of alien"
+    phase = "Choice of test"
     gate = True
-    trial: int
     earlier: int
     governs: int
 
     def show(self, run: Run) -> Json:
-        return _with_history(run, self.block, self.trial - 1) | {"trial": self.trial}
+        return super().show(run) | {"trial": self.seen + 1}
 
     def apply(self, run: Run, answer: Any) -> bool:
-        run.notes["zaps"] = run.notes.get("zaps", "")[: self.earlier] + answer * self.governs
+        run.notes["zaps"] = [*run.notes.get("zaps", ())[: self.earlier], *[answer] * self.governs]
         return True
 
 
@@ -91,3 +103,28 @@ class Feedback(BlockStep):
     def show(self, run: Run) -> Json:
         truth, answer = run.plan["networks"][self.block - 1], run.notes["final"].split("|")
         return {"block": self.block, "answer": answer, "truth": truth, "right": truth in answer}
+
+
+def answer_name(block: int, seen: int, which: str) -> str:
+    return f"b{block}.{f'after{seen}' if which == 'step' else which}"
+
+
+def block_steps(task: ZapperSettings, block: int) -> Iterator[Step]:
+    trial = AnsweredTrial if task.answers == "after_each" else Trial
+    for seen in range(task.length + 1):
+        listed = seen if task.history else 0
+        if which := task.asked.get(seen):
+            name = answer_name(block, seen, which)
+            yield Answer(name, block, seen, listed, task.nodes, task.listed_networks, task.answer == "grid", which)
+            if task.confidence:
+                yield Confidence(f"{name}.confidence", block, seen, listed)
+        if seen in task.spells and not task.yoked_to:
+            yield Zap(
+                f"b{block}.zap{seen + 1}", block, seen, listed, task.world.zaps, seen - task.trials, task.spells[seen]
+            )
+        if seen < task.length:
+            # With no choice of test to wait for, the zapped trials would give the first answer away.
+            secret = bool(task.yoked_to) and which == "first"
+            yield trial(f"b{block}.t{seen + 1}", block, seen + 1, listed + 1, seen >= task.trials, secret=secret)
+    if task.feedback:
+        yield Feedback(f"b{block}.feedback", block, secret=True)

@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ...bayes.trials import Floats
 from ...errors import Invalid, Refusal
-from ..record import BLOCK, PARTICIPANT, TIMING, Column, ColumnLists, Finished, Performance, Record, Row, Tables
+from ..frames import Row, Tables, frame_of
+from ..record import BLOCK, PARTICIPANT, TIMING, Column, Finished, Performance, Record
 from ..run import Json, Run
-from ..steps import BlockStep
+from ..steps import BlockStep, Percent
 from ..task import Player, Task
 from .problems import Layout, Problem, as_setting, read_problems
 
@@ -28,7 +29,7 @@ RATING_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Rating(BlockStep):
+class Rating(Percent, BlockStep):
     kind = "rating"
     phase = "Rating"
     too_fast_ms = 700
@@ -36,11 +37,6 @@ class Rating(BlockStep):
 
     def show(self, run: Run) -> Json:
         return {"block": self.block, "counts": run.plan["counts"][self.block - 1] if self.summarised else None}
-
-    def check(self, answer: object) -> Any:
-        if type(answer) is not int or not 0 <= answer <= 100:
-            raise Refusal("This step takes a whole number from 0 to 100.")
-        return answer
 
 
 class Rater(BaseModel):
@@ -120,9 +116,9 @@ class RatingTask(Task):
                     blocks.append(
                         key | about[problem - 1] | ({"rating": rated.answer, **rated.timing()} if rated else {})
                     )
-        return {"blocks": blocks}
+        return {"blocks": frame_of(blocks)}
 
-    def analysed_columns(self, visits: Sequence[Finished]) -> ColumnLists:
+    def analysed_columns(self, visits: Sequence[Finished]) -> Tables:
         rows = [
             (visit.participant, block, problem, visit.answers[f"b{block}.rating"])
             for visit in visits

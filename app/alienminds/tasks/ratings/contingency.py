@@ -9,7 +9,8 @@ from pydantic import Field
 
 from ...bayes import contingency
 from ...bayes.trials import Floats
-from ..record import BLOCK, PARTICIPANT, TIMING, Belief, Column, Record, Tables
+from ..frames import Tables, frame_of
+from ..record import BLOCK, PARTICIPANT, TIMING, Belief, Column, Record
 from ..run import Json, Run, Step
 from ..steps import BlockStep, Quiz, picked
 from .common import RATING_COLUMNS, Rating, RatingTask
@@ -42,7 +43,7 @@ class Case(BlockStep):
 
 class Contingency(RatingTask):
     name = "contingency"
-    text = CONTINGENCY_TEXT
+    text: ClassVar = CONTINGENCY_TEXT
     layout = TABLES
     most_in_a_cell = MOST_IN_A_GROUP
     columns: ClassVar = {
@@ -147,7 +148,7 @@ class Contingency(RatingTask):
             for trial in range(1, len(cases) + 1)
             if (response := record.responses.get(f"b{block}.t{trial}"))
         ]
-        return super().tables(records, wanted) | {"trials": trials}
+        return super().tables(records, wanted) | {"trials": frame_of(trials)}
 
     def belief(self, record: Record, block: int) -> Belief | None:
         cases = record.plan["cases"][block - 1]

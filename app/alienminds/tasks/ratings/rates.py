@@ -18,7 +18,7 @@ MOST_PARTICLES = 500
 
 class Rates(RatingTask):
     name = "rates"
-    text = RATES_TEXT
+    text: ClassVar = RATES_TEXT
     layout = RATES
     most_in_a_cell = MOST_PARTICLES
     columns: ClassVar = {

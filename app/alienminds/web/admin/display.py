@@ -11,7 +11,7 @@ from ...reports.quality import FLAGS
 from ...store.studies import DATA_KINDS
 from ...studies.presets import PRESETS
 from ...studies.recruiters import SOURCES
-from ...tasks.record import Row
+from ...tasks.frames import Row
 
 _USUAL = {"presentations": 1, "focus_losses": 0, "away_ms": 0, "instructions_opened": 0}
 

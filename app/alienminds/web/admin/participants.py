@@ -10,7 +10,7 @@ from ...reports.overview import standing
 from ...reports.payments import bonus_cents
 from ...reports.places import dropout_time
 from ...reports.quality import flags
-from ...reports.tables import tables_of
+from ...reports.tables import visit_rows
 from ...reports.visits import Visit, find_visit
 from ...store.studies import Study
 from ..context import database, study_named
@@ -52,7 +52,7 @@ def show(slug: str, participant: int, resume_link: str | None = None) -> str:
     study, visit = _visit(slug, participant)
     row, design = visit.row, visit.design
     performance = design.task.performance(visit.record) if design else None
-    tables = tables_of([visit], ["participants", "blocks"])
+    tables = visit_rows(visit, ["participants", "blocks"])
     return study_page(
         "participant",
         study,
@@ -73,14 +73,12 @@ def replay(slug: str, participant: int, block: int) -> str:
     if not visit.design:
         abort(404, "This participant's data has been erased.")
     task = visit.design.task
-    whole = tables_of([visit], task.columns)
-    tables = {name: [row for row in rows if row["block"] == block] for name, rows in whole.items()}
+    tables = task.replay(visit.record, block)
     if not tables["blocks"]:
         abort(404, "The participant did not reach this block.")
+    more = f"b{block + 1}.start" in visit.record.responses
     belief = task.belief(visit.record, block)
-    return study_page(
-        "replay", study, visit=visit, block=block, last=len(whole["blocks"]), tables=tables, belief=belief
-    )
+    return study_page("replay", study, visit=visit, block=block, more=more, tables=tables, belief=belief)
 
 
 def _back(slug: str, participant: int) -> ResponseReturnValue:

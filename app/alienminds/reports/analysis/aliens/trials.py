@@ -1,6 +1,6 @@
 """A cohort's trials as the arrays that the models take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -8,12 +8,14 @@ import numpy as np
 from .... import bayes
 from ....bayes.trials import Ints
 from ....errors import Refusal
-from ....tasks.aliens.blocks import WORD_COLUMNS
 from ....tasks.aliens.common import AlienTask
+from ....tasks.aliens.two_choice import WORDS, TwoChoice
+from ....tasks.record import Column
 from ..dataset import Codes, Cohort, Dataset
 
 
-def read_words(dataset: Dataset, rows: Ints) -> Ints:
+def read_words(dataset: Dataset, rows: Ints, columns: Sequence[Column] = WORDS) -> Ints:
+    """Word numbers, or states."""
     numbers = Codes(ZZZ=bayes.ZZZ)
 
     def number(word: str) -> int:
@@ -21,21 +23,22 @@ def read_words(dataset: Dataset, rows: Ints) -> Ints:
             raise ValueError(word)
         return numbers[word]
 
-    return np.stack([dataset.tables["trials"].read(column, number, np.int32, rows) for column in WORD_COLUMNS], -1)
+    convert = ("0", "1").index if columns[0].type == "integer" else number
+    return np.stack([dataset.tables["trials"].read(column.name, convert, np.int32, rows) for column in columns], -1)
 
 
-def read_truth(dataset: Dataset, task: AlienTask, rows: Ints) -> Ints:
+def read_truth(dataset: Dataset, task: TwoChoice, rows: Ints) -> Ints:
     """Positions among the task's candidates."""
     return dataset.tables["blocks"].read("true_network", task.world.names.index, np.intp, rows)
 
 
 @contextmanager
-def naming_impossible_blocks(dataset: Dataset, cohort: Cohort) -> Iterator[None]:
-    """For models that are given the cohort's blocks one after another."""
+def naming_impossible_blocks(dataset: Dataset, cohort: Cohort, places: Ints | None = None) -> Iterator[None]:
+    """For models that are given the cohort's blocks one after another, or those at `places` in that order."""
     try:
         yield
     except bayes.ImpossibleDataError as error:
-        person, block = divmod(error.block[0], cohort.task.block_count)
+        person, block = divmod(error.block[0] if places is None else places[error.block[0]], cohort.task.block_count)
         participant = dataset.people[cohort.places[person]].participant
         raise Refusal(f"Block {block + 1} of participant {participant} is impossible: {error.reason}.") from None
 

@@ -1,4 +1,4 @@
-"""Experiments 2 and 3 (sections 5.3 and 6.2): accuracy, the choice of alien, and Markov classes."""
+"""Blocks with tests: accuracy, learning and the choice of test, with sections 5.3 and 6.2 for the paper's design."""
 
 from functools import cached_property
 from typing import ClassVar, cast
@@ -6,21 +6,34 @@ from typing import ClassVar, cast
 import numpy as np
 
 from .... import bayes
-from ....bayes import structure
-from ....bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interval, r_squared
+from ....bayes.choice import FORGETTING, MODEL_SETTINGS, Situation
+from ....bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interval
 from ....bayes.scoring import TIE
+from ....bayes.structure import LINK_KINDS
 from ....bayes.trials import Floats, Ints
 from ....bayes.world import softmax
+from ....bayes.zaps import ZAP_KINDS
 from ....tasks.aliens.zapper import Zapper
 from ....tasks.run import Json
 from ....tasks.task import Task
 from ..analysis import Analysis, Group, Measures, gather, select
 from ..dataset import Cohort
-from ..numbers import counted, with_intervals
-from . import zapper_section
+from ..numbers import with_intervals
+from . import paper_measures, zapper_procedure, zapper_section
 from .published import published
-from .trials import mechanism, naming_impossible_blocks
-from .zapper_measures import CHOOSERS, GRAINS, SCORED, measure_accuracy, measure_classes, measure_zaps, read_blocks
+from .trials import naming_impossible_blocks
+from .zapper_blocks import Blocks, read_blocks
+from .zapper_measures import (
+    MASSES,
+    OBSERVERS,
+    SCORED,
+    best_shares,
+    measure,
+    measure_accuracy,
+    measure_choices,
+    measure_learning,
+    scored_answers,
+)
 
 DECISIVE = np.log(20)
 """The lead in log-likelihood that one model needs over another."""
@@ -32,135 +45,145 @@ class ZapperAnalysis(Analysis):
     present = staticmethod(zapper_section.present)
 
     @cached_property
-    def _everyone(self) -> Measures:
-        def measure(number: int, cohort: Cohort) -> tuple[Ints, Measures]:
-            blocks = read_blocks(self.dataset, cohort)
-            with naming_impossible_blocks(self.dataset, cohort):
-                accuracy = measure_accuracy(blocks, self.choices.rng(1, number))
-            return cohort.places, accuracy | measure_zaps(blocks) | measure_classes(blocks)
+    def _tasks(self) -> list[Zapper]:
+        return cast(list[Zapper], self.dataset.tasks)
 
-        return gather(len(self.dataset.people), (measure(*each) for each in enumerate(self.dataset.cohorts())))
+    @cached_property
+    def _everyone(self) -> Measures:
+        """A measure is 0 for those whose design lacks it."""
+        longest = max(task.length for task in self._tasks)
+        only_paper = all(map(paper_measures.is_paper_design, self._tasks))
+
+        def of_cohort(number: int, cohort: Cohort) -> tuple[Ints, Measures]:
+            task, people, rng = cast(Zapper, cohort.task), len(cohort.places), self.choices.rng(1, number)
+
+            def measures(blocks: Blocks) -> Measures:
+                with naming_impossible_blocks(self.dataset, cohort, blocks.places):
+                    _ = blocks.history.ideal
+                shares = scored_answers(blocks)
+                found = measure_accuracy(blocks, shares, people, rng) | measure_choices(blocks)
+                if paper_measures.is_paper_design(task):
+                    found |= paper_measures.measure_paper(blocks, shares)
+                return found if only_paper and not task.confidence else found | measure_learning(blocks, longest)
+
+            return cohort.places, measure(task, people, read_blocks(self.dataset, cohort), measures)
+
+        return gather(len(self.dataset.people), (of_cohort(*each) for each in enumerate(self.dataset.cohorts())))
 
     def results(self, group: Group) -> Json:
         m, boot = select(self._everyone, group.places), Bootstrap(len(group.places), self.choices.rng(0))
-        people, tasks = ([found[i] for i in group.places] for found in (self.dataset.people, self.dataset.tasks))
-        networks = cast(Zapper, tasks[0]).world.networks
-        classes = [bayes.format_answer(members) for members in structure.class_table(networks)[0]]
-        return {
-            **_accuracy(m, boot, classes),
-            "individuals": [
-                {"participant": person.participant, "first": first, "final": final}
-                | {"log_likelihood": dict(zip(bayes.CHOICE_MODELS, fits, strict=True))}
-                for person, (first, final), fits in zip(people, m["scores"][:, :2, 0], m["log_likelihood"], strict=True)
-            ],
-            **_zaps(m, boot, structure.role_cells(networks)[0]),
-            **_classes(m, boot, classes),
-            "paper": published(tasks, {person.setting for person in people}),
-        }
+        people, tasks = [self.dataset.people[i] for i in group.places], [self._tasks[i] for i in group.places]
+        is_paper = all(map(paper_measures.is_paper_design, tasks))
+        targets, explained = paper_measures.zap_targets(m, boot) if is_paper else (None, None)
+        found: Json = _accuracy(m, boot) | _choices(m, boot, explained) | {"zap_targets": targets}
+        own, chose = divide(m["scores"], m["scored"][..., None]), m["choices"] > 0
+        found["individuals"] = [
+            {
+                "participant": person.participant,
+                "first": own[i, 0, 0],
+                "final": own[i, 1, 0],
+                "final_links": own[i, 1, 1],
+            }
+            | {
+                "log_likelihood": dict(zip(bayes.CHOICE_MODELS, m["log_likelihood"][i], strict=True))
+                if chose[i]
+                else None
+            }
+            | {key: m[f"mixture_{key}"][i] if chose[i] else None for key in ("weight", "weight_sd", "tau")}
+            for i, person in enumerate(people)
+        ]
+        if is_paper:
+            credit = dict(zip(SCORED, boot.ratio(m["class_credit"], m["scored"]), strict=True))
+            found["partial_credit"] = {"markov_class": credit, **found["partial_credit"]}
+            found |= {"by_true_class": paper_measures.accuracy_by_class(m, boot)} | paper_measures.classes_together(
+                m, boot
+            )
+        else:
+            found |= _learning(m, boot, max(task.length for task in tasks))
+        if any(task.confidence for task in tasks):
+            rows = boot.ratio(m["confidence"], m["rated"][:, None])
+            found["confidence"] = {
+                x: {"rated": rows[0, i], "ideal": rows[1, i]} for i, x in enumerate(("right", "wrong"))
+            }
+        return found | {"paper": published(tasks, {person.setting for person in people})}
 
     @staticmethod
     def procedure(task: Task) -> str:
-        task = cast(Zapper, task)
-        answer = "drew one network" if task.answer == "draw" else "ticked one or more networks in a grid"
-        trials = counted(task.zapped_trials, "trial")
-        zap = f"one alien to zap for {trials}" if task.zap == "once" else f"an alien to zap before each of {trials}"
-        return (
-            f"After instructions and a pretest, each participant saw {counted(task.blocks, 'block')}. In a block, the "
-            f"words of three aliens came from one of {len(task.candidates)} networks, whose four types were balanced "
-            f"over blocks and shuffled. {mechanism(task)} The participant watched {counted(task.trials, 'trial')}, "
-            f"{answer}, chose {zap}, and answered again. A zapped alien thought ZZZ. The block's trials stayed in "
-            f"view. {'Feedback followed each block' if task.feedback else 'There was no feedback'}."
-        )
+        return zapper_procedure.procedure(cast(Zapper, task))
 
     @staticmethod
     def methods() -> str:
         return (
-            "An answer of m networks scored 1/m if it held the true one. The ideal observer had a uniform prior and "
-            "each participant's own α and n. The choice models are those of Steyvers et al. (2003), Eq. 6 to 9, with "
-            "entropy in bits, β = 12, θ = 20 and no fitted parameter. They were compared by the log-likelihood of "
-            "the single choices, and by unweighted r² over the shares of zaps by type of network and role of alien."
+            "An answer of m networks scored 1/m if it held the true one. The ideal observer had a uniform prior over "
+            "the candidates, and knew each participant's own mechanism. The forgetful one mixed its belief with the "
+            f"uniform, by a share of {FORGETTING:g}, before each update. The choice models are those of Steyvers et "
+            f"al. (2003), Eq. 6 to 9, in bits, with β = {Situation.beta:g} and θ = {Situation.theta:g}; the same "
+            "for the forgetful observer; and information gain, probability gain, positive testing and an even mixture "
+            f"of the first and last, with a softmax at τ = {Situation.tau:g}. They had no fitted parameter, and were "
+            "compared by the log-likelihood of the single choices; in the paper's design, also by unweighted r² over "
+            "the shares of zaps by type of network and role of alien. Each participant's own mixture weight is a "
+            "posterior mean, under a uniform prior and Gamma(1, rate 0.1) on τ (Nussenbaum et al., 2020)."
         )
 
 
-def _accuracy(m: Measures, boot: Bootstrap, classes: list[str]) -> Json:
-    scores = boot.ratio(m["scores"])
-    exact = dict(zip(SCORED, scores[:, 0], strict=True)) | {"ideal_best_zap": boot.ratio(m["best_zap"])}
-    gain = m["scores"][:, 1, 0] - m["scores"][:, 0, 0]
-    by_class = boot.ratio(m["class_scores"], m["class_blocks"][:, None])
+def _accuracy(m: Measures, boot: Bootstrap) -> Json:
+    scores, twice = boot.ratio(m["scores"], m["scored"][..., None]), m["scored"][:, 0] > 0
+    gain = (m["scores"][:, 1, 0] - m["scores"][:, 0, 0]) / m["scored"][:, 1] * twice
+    exact = dict(zip(SCORED, scores[:, 0], strict=True))
+    more = {"ideal_best_zap": boot.ratio(m["best_zap"], m["zap_blocks"]), "gain": boot.ratio(gain, twice)}
+    changes = {"improved": gain > TIE, "worsened": gain < -TIE, "level": abs(gain[twice]) <= TIE}
     return {
-        **with_intervals("accuracy", exact | {"gain": boot.ratio(gain)}),
-        "partial_credit": {g: dict(zip(SCORED, scores[:, i], strict=True)) for i, g in enumerate(GRAINS) if i},
-        "by_true_class": [
-            {
-                "class": name,
-                "blocks": int(m["class_blocks"][:, i].sum()),
-                **dict(zip(SCORED, by_class[:, i], strict=True)),
-            }
-            for i, name in enumerate(classes)
-        ],
-        "changes": {"improved": (gain > TIE).sum(), "worsened": (gain < -TIE).sum(), "level": (abs(gain) <= TIE).sum()},
+        **with_intervals("accuracy", exact | more),
+        "partial_credit": {"link": dict(zip(SCORED, scores[:, 1], strict=True))},
+        "changes": {name: marks.sum() for name, marks in changes.items()} if twice.any() else None,
     }
 
 
-def _zaps(m: Measures, boot: Bootstrap, cells: list[tuple[str, str]]) -> Json:
-    targets, fits = m["targets"], m["log_likelihood"]
-    wholes = targets @ np.array([[kind == other for other, _ in cells] for kind, _ in cells], dtype=float)
-    shares, enough = boot.ratio(targets, wholes), len(fits) >= FEWEST_PEOPLE
+def _learning(m: Measures, boot: Bootstrap, length: int) -> Json:
+    curve = boot.ratio(m["curve"][..., : length + 1], m["curve_blocks"][..., : length + 1])
+    links = boot.ratio(m["links"], m["link_counts"][:, None])
+    return {
+        "link_score_by_trial": dict(zip(OBSERVERS, curve, strict=True)),
+        "links": {kind: {"people": links[0, i], "ideal": links[1, i]} for i, kind in enumerate(LINK_KINDS)},
+        "ideal_belief": dict(zip(MASSES, boot.ratio(m["masses"], m["all_blocks"][:, None]), strict=True)),
+    }
 
-    def explained(found: Floats) -> Floats:
-        flat = found.reshape(*found.shape[:-2], -1)
-        return r_squared(flat[..., :1, :], flat[..., 1:, :])
 
-    def ends(draws: Floats) -> Floats:
-        return np.where(enough, interval(draws), np.nan)
-
+def _choices(m: Measures, boot: Bootstrap, explained: Floats | None) -> Json:
+    """The test models are left out if no choice followed an answer."""
+    if not (chose := m["choices"] > 0).any():
+        return {"choices": 0, "zap_models": {}, "best_zap_model": None, "not_told_apart": [], "mixture": None}
+    kept = np.array([m["tested"].any() or "theta" not in MODEL_SETTINGS[model] for model in bayes.CHOICE_MODELS])
+    models, fits = np.array(bayes.CHOICE_MODELS)[kept].tolist(), m["log_likelihood"][:, kept]
     totals, resampled = fits.sum(0), boot.sums(fits)
     best = int(totals.argmax())
-    behind, behind_ends = totals[best] - totals, ends(resampled[:, [best]] - resampled)
-    told_apart = (behind >= DECISIVE) & (behind_ends[:, 0] > 0)
+    behind_ends = np.where(chose.sum() >= FEWEST_PEOPLE, interval(resampled[:, [best]] - resampled), np.nan)
+    told_apart = (totals[best] - totals >= DECISIVE) & (behind_ends[:, 0] > 0)
+    explained = np.full((len(models), 3), np.nan) if explained is None else explained
     columns = {
         "log_likelihood": totals,
         "log_likelihood_per_choice": boot.ratio(fits, m["choices"][:, None]),
-        "behind_best": np.column_stack([behind, behind_ends]),
+        "behind_best": np.column_stack([totals[best] - totals, behind_ends]),
         "weight": softmax(totals),
-        "r_squared": explained(shares[..., 0]),
-        "r_squared_interval": ends(explained(divide(boot.sums(targets), boot.sums(wholes)))),
+        "r_squared": explained[:, 0],
+        "r_squared_interval": explained[:, 1:],
     }
-    models = bayes.CHOICE_MODELS
+    kinds = boot.ratio(m["kinds"][:, np.append(True, kept)], m["choices"][:, None, None])
+    evidence = {"random": fits[:, 0], "mixture": m["mixture_log_evidence"]}
+    evidence |= {name: m[f"mixture_log_evidence_{name}"] for name in ("information_gain", "positive_testing")}
+    winners = best_shares(softmax(np.column_stack(list(evidence.values()))[chose])).sum(0)
     return {
         "choices": int(m["choices"].sum()),
         "zap_models": {model: {key: values[i] for key, values in columns.items()} for i, model in enumerate(models)},
         "best_zap_model": models[best],
         "not_told_apart": [model for i, model in enumerate(models) if i != best and not told_apart[i]],
-        "zap_targets": [
-            {"answered": answered, "type": kind, "role": role, "zaps": targets[:, 0, a, c].sum()}
-            | dict(zip(CHOOSERS, shares[:, a, c], strict=True))
-            for a, answered in enumerate(("one", "several"))
-            if wholes[:, 0, a].any()
-            for c, (kind, role) in enumerate(cells)
-        ],
-    }
-
-
-def _classes(m: Measures, boot: Bootstrap, classes: list[str]) -> Json:
-    if not (ever := m["several"] > 0).any():
-        return {"markov_matrix": None, "several": None}
-    people, ideal = boot.ratio(m["pairs"], m["holds"][..., None])
-    effect, others = boot.ratio(m["type_several"], m["type_blocks"])
-    gaps = np.diff(divide(m["type_several"], m["type_blocks"]))[:, 0]
-    gaps, test = gaps[~np.isnan(gaps)], None
-    if len(gaps) >= FEWEST_PEOPLE and np.ptp(gaps) > TIE:
-        from scipy.special import stdtr  # Slow to load, and most designs never need it.
-
-        t = gaps.mean() / gaps.std(ddof=1) * np.sqrt(len(gaps))
-        test = {"difference": gaps.mean(), "t": t, "df": len(gaps) - 1, "p": 2 * stdtr(len(gaps) - 1, -abs(t))}
-    return {
-        "markov_matrix": {"classes": classes, "blocks": int(m["several"].sum()), "people": people, "ideal": ideal},
-        "several": {
-            "people": boot.ratio(ever),
-            "blocks": boot.ratio(m["several"], m["blocks"] * ever),
-            "common_effect": effect,
-            "other_types": others,
-            "paired_test": test,
+        "test_kinds": {
+            who: dict(zip(ZAP_KINDS, row, strict=True)) for who, row in zip(["people", *models], kinds, strict=True)
+        },
+        "mixture": {
+            "weight": boot.ratio(m["mixture_weight"] * chose, chose),
+            "weight_sd": m["mixture_weight_sd"][chose].mean(),
+            "log_evidence": {name: values[chose].sum() for name, values in evidence.items()},
+            "best_for": dict(zip(evidence, winners, strict=True)),
         },
     }

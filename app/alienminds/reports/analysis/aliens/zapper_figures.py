@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ....bayes import CHOICE_MODELS
+from ....bayes.choice import CHOICE_MODELS, PAPER_MODELS
 from ....tasks.run import Json
 from ..document import Chart, Data
 from ..drawing import COLOURS, GREY, MARKERS, WIDTH, floats, panels, points
@@ -83,7 +83,7 @@ def targets_chart(results: Json) -> Chart:
             value, low, high = floats([cell["people"] for cell in found]).T
             axes.bar(x, np.nan_to_num(value), 0.86, color="#d4d4d4", label="Participants")
             axes.vlines(x, low, high, color="black", linewidth=1)
-            for series, (model, shift) in enumerate(zip(CHOICE_MODELS, (-0.32, -0.15, 0.15, 0.32), strict=True)):
+            for series, (model, shift) in enumerate(zip(PAPER_MODELS, (-0.32, -0.15, 0.15, 0.32), strict=True)):
                 points(axes, x + shift, [cell[model] for cell in found], series, linestyle="", label=label(model))
             axes.set_xticks(x, [cell["role"] for cell in found], fontsize=6.5)
             for number, kind in enumerate(kinds):
@@ -95,7 +95,7 @@ def targets_chart(results: Json) -> Chart:
 
     header = ["networks_answered", "type", "role", "chooser", "share", "low", "high"]
     return Chart(
-        Data("zap-targets", "Which alien was zapped, for people and four models", [header, *rows]),
+        Data("zap-targets", "Which alien was zapped, for people and the paper's models", [header, *rows]),
         "Which alien was zapped, by the type of network answered (with its number of zaps) and the alien's role in it, "
         "as in the paper's Figs. 8 and 11. An answer of m networks counts 1/m for each. Rational identification is "
         "grouped by its own best networks.",

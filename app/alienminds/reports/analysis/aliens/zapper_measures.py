@@ -1,154 +1,136 @@
-"""Experiments 2 and 3: what each person's blocks add to every total."""
+"""Blocks with tests: what each adds to every total. Each measure has a row for each block."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, cast
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .... import bayes
-from ....bayes import structure
-from ....bayes.networks import ALIENS
-from ....bayes.trials import Bools, Floats, Ints
-from ....bayes.zapping import zap_and_watch
-from ....errors import Refusal
+from ....bayes.mixture import GRID, mixture_grid, summarise_mixture
+from ....bayes.structure import LINK_KINDS, link_kinds, pair_agreement
+from ....bayes.trials import Floats
+from ....bayes.zapping import play
+from ....bayes.zaps import ZAP_KINDS, zap_kinds
+from ....tasks.aliens.modelled import LEADERS
 from ....tasks.aliens.zapper import Zapper
 from ..analysis import Measures
-from ..dataset import Cohort, Dataset
-from .trials import read_truth, read_words
+from .zapper_blocks import Blocks
 
-SCORED = ("first", "final", "chance", "ideal_first", "ideal_final", "ideal_zapped_only")
-GRAINS = ("exact", "markov_class", "link")
-CHOOSERS = ("people", *bayes.CHOICE_MODELS)
-_BEST_ZAP_BLOCKS = 16_000
+SCORED = ("first", "final", "chance", "ideal_first", "ideal_final", "ideal_zapped_only", "forgetful_final")
+OBSERVERS = ("people", "ideal", "forgetful")
+MASSES = ("true_network", "best_network", "leading", "remaining")
+_BEST_ZAP_BELIEFS = 300_000
 _MOST_REPLAYS = 100
 
 
-@dataclass(frozen=True)
-class Blocks:
-    """The first axis of each array runs through one person's blocks, and then the next's."""
-
-    task: Zapper
-    truth: Ints
-    words: Ints
-    zapped: Ints
-    first: Bools
-    final: Bools
-    """Which networks were answered."""
-
-    def by_person(self, values: NDArray[Any]) -> Floats:
-        sums: Floats = values.reshape(-1, self.task.blocks, *values.shape[1:]).sum(1, dtype=float)
-        return sums
-
-
-def read_blocks(dataset: Dataset, cohort: Cohort) -> Blocks:
-    task = cast(Zapper, cohort.task)
-    length, names = task.trials + task.zapped_trials, task.world.names
-    rows = dataset.rows(cohort, "blocks", block=task.blocks).ravel()
-    trials = dataset.rows(cohort, "trials", block=task.blocks, trial=length).reshape(-1, length)
-    aliens = {"": bayes.NO_ZAP} | {alien: number for number, alien in enumerate(ALIENS)}
-    zapped = dataset.tables["trials"].read("zapped", aliens.__getitem__, np.intp, trials)
-    if (wrong := ((zapped == bayes.NO_ZAP) != (np.arange(length) < task.trials)).any(1)).any():
-        person = dataset.people[cohort.places[wrong.argmax() // task.blocks]]
-        raise Refusal(f"The zapped trials of participant {person.participant} are not those that the settings give.")
-
-    def ticks(answer: str) -> Ints:
-        return np.bincount([names.index(name) for name in answer.split("|")], minlength=len(names))
-
-    first, final = (dataset.tables["blocks"].read(f"{which}_answer", ticks, bool, rows) for which in ("first", "final"))
-    return Blocks(task, read_truth(dataset, task, rows), read_words(dataset, trials), zapped, first, final)
+def measure(
+    task: Zapper, people: int, parts: Iterable[Blocks], measures: Callable[[Blocks], Measures], fit: bool = True
+) -> Measures:
+    """Each person's sums of the measures, and with `fit` the fit of their mixture."""
+    sums: Measures = {}
+    grid = np.zeros((people * fit, *GRID))
+    for blocks in parts:
+        person = blocks.places // task.blocks
+        owners, starts = np.unique(person, return_index=True)
+        for name, values in measures(blocks).items():
+            total = sums.setdefault(name, np.zeros((people, *values.shape[1:])))
+            total[owners] += np.add.reduceat(values, starts, dtype=float)
+        if fit and task.chooses:
+            gain, positive = map(np.concatenate, (blocks.situation.information_gain, blocks.situation.positive_testing))
+            places = np.searchsorted(owners, person).repeat(len(task.spells))
+            grid[owners] += mixture_grid(gain, positive, blocks.chosen.ravel(), places, len(owners))
+    return sums | {f"mixture_{name}": values for name, values in vars(summarise_mixture(grid)).items()}
 
 
-def _shares(marks: Bools) -> Floats:
-    shares: Floats = marks / marks.sum(-1, keepdims=True)
+def best_shares(belief: Floats) -> Floats:
+    best = bayes.best_networks(belief)
+    shares: Floats = best / best.sum(-1, keepdims=True)
     return shares
 
 
-def spelled(world: bayes.World, marks: Bools) -> NDArray[np.str_]:
-    """Answers as the choice models take them."""
-    _, first, numbers = np.unique(np.packbits(marks, -1).view(f"V{-(-marks.shape[1] // 8)}").ravel(), True, True)
-    return np.array([bayes.format_answer(world.networks[i] for i in np.flatnonzero(m)) for m in marks[first]])[numbers]
+def scored_answers(blocks: Blocks) -> Floats:
+    """Each network's share of each of `SCORED`: (blocks, scored, networks). What the design lacks is all 0."""
+    task, history, asked = blocks.task, blocks.history, list(blocks.task.asked.values())
+    zapped_only = blocks.world.posterior(history.words[:, task.trials :], history.zapped[:, task.trials :])
+    found = {
+        "first": blocks.shares[:, asked.index("first")] if "first" in asked else 0 * zapped_only,
+        "final": blocks.shares[:, -1],
+        "chance": history.ideal[:, 0],
+        "ideal_first": best_shares(history.ideal[:, task.trials]) * (0 < task.trials < task.length),
+        "ideal_final": best_shares(history.ideal[:, -1]),
+        "ideal_zapped_only": best_shares(zapped_only) * (0 < task.trials < task.length),
+        "forgetful_final": best_shares(history.forgetful[:, -1]),
+    }
+    return np.stack([found[name] for name in SCORED], 1)
 
 
-def measure_accuracy(blocks: Blocks, rng: np.random.Generator) -> Measures:
-    """`scores` is a mean, by `SCORED` and `GRAINS`. `class_scores` is a sum, by `SCORED` and true Markov class."""
-    task, world, truth = blocks.task, blocks.task.world, blocks.truth
-    observed = world.posterior(blocks.words[:, : task.trials])
-    everything = world.posterior(blocks.words, blocks.zapped)
-    zapped_only = world.posterior(blocks.words[:, task.trials :], blocks.zapped[:, task.trials :])
-    ideal = map(bayes.best_networks, (observed, everything, zapped_only))
-    answers = np.stack([blocks.first, blocks.final, np.ones_like(blocks.first), *ideal], 1)
-    classes = structure.class_table(world.networks)[1]
-    exact, shares = bayes.score(answers, truth[:, None]), _shares(answers)
-    credits = classes @ classes.T, structure.link_agreement(world.networks)
-    scores = np.stack([exact, *(np.einsum("bsn,bn->bs", shares, credit[truth]) for credit in credits)], -1)
+def measure_accuracy(blocks: Blocks, shares: Floats, people: int, rng: np.random.Generator) -> Measures:
+    """`scores` is by `SCORED`, and then for the exact network and for links. `scored` counts what it sums."""
+    task, world, truth = blocks.task, blocks.world, blocks.truth
+    scored = shares.any(-1)
+    exact = shares[np.arange(len(truth)), :, truth]
+    links = pair_agreement(world.candidates, shares @ world.candidates.links, truth[:, None]) * scored
 
     # A small study's blocks are replayed many times, so that chance in the simulated trials averages out.
-    replays = int(np.clip(_BEST_ZAP_BLOCKS // (len(truth) * len(task.spells) ** 0.5), 1, _MOST_REPLAYS))
-    truths, choose = truth.repeat(replays), partial(bayes.best_zaps, world)
-    belief = zap_and_watch(world, truths, observed.repeat(replays, 0), choose, task.spells, rng)[2]
+    cost = people * task.blocks * len(task.spells) ** 0.5 * len(world.candidates) * len(world.zaps) / 3
+    replays = int(np.clip(_BEST_ZAP_BELIEFS // max(cost, 1), 1, _MOST_REPLAYS))
+    truths, observed = truth.repeat(replays), blocks.history.ideal[:, task.trials].repeat(replays, 0)
+    belief = play(world, "ideal", truths, observed, range(task.trials, task.length), task.spells, rng).belief
     best_zap = bayes.score(bayes.best_networks(belief), truths).reshape(-1, replays).mean(1)
+    zaps = np.full(len(truth), bool(task.spells))
+    return {"scores": np.stack([exact, links], -1), "scored": scored, "best_zap": best_zap * zaps, "zap_blocks": zaps}
+
+
+def measure_learning(blocks: Blocks, longest: int) -> Measures:
+    """`curve` is the link score by `OBSERVERS` and trials seen. `links` is by people and ideal, and `LINK_KINDS`."""
+    task, history, candidates, truth = blocks.task, blocks.history, blocks.world.candidates, blocks.truth
+    curve, counted = np.zeros((2, len(truth), len(OBSERVERS), longest + 1))
+    every, drawn = range(task.length + 1), blocks.shares @ candidates.links
+    guesses = [drawn, *(best_shares(belief) @ candidates.links for belief in (history.ideal, history.forgetful))]
+    for observer, (links, seen) in enumerate(zip(guesses, (task.asked, every, every), strict=True)):
+        curve[:, observer, list(seen)] = pair_agreement(candidates, links, truth[:, None])
+        counted[:, observer, list(seen)] = 1
+    final, kinds = history.ideal[:, -1], np.eye(len(LINK_KINDS))[link_kinds(candidates, truth)]
+    ordered = np.sort(final)[:, ::-1]
+    masses = (
+        final[np.arange(len(truth)), truth],
+        ordered[:, 0],
+        ordered[:, :LEADERS].sum(1),
+        ordered[:, LEADERS:].sum(1),
+    )
+    rated = (
+        ~np.isnan(blocks.confidence[:, None]) * np.eye(2)[(blocks.shares[np.arange(len(truth)), -1, truth] == 0) * 1]
+    )
+    warranted = ((blocks.shares[:, -1] > 0) * final).sum(1)
     return {
-        "scores": blocks.by_person(scores) / task.blocks,
-        "best_zap": blocks.by_person(best_zap) / task.blocks,
-        "class_scores": blocks.by_person(exact[:, :, None] * classes[truth][:, None]),
-        "class_blocks": blocks.by_person(classes[truth]),
+        "curve": curve,
+        "curve_blocks": counted,
+        "links": np.stack([drawn[:, -1], final @ candidates.links], 1) @ kinds,
+        "link_counts": kinds.sum(1),
+        "masses": np.column_stack(masses),
+        "confidence": np.column_stack([np.nan_to_num(blocks.confidence) / 100, warranted])[..., None] * rated[:, None],
+        "rated": rated,
+        "all_blocks": np.ones(len(truth)),
     }
 
 
-def measure_zaps(blocks: Blocks) -> Measures:
-    """`targets` is by `CHOOSERS`, one or several networks answered, and cell of Fig. 8.
-
-    `expected_log_likelihood` is by the model that would make the choices and the model that scores them.
-    """
-    task, world, count = blocks.task, blocks.task.world, len(blocks.truth)
-    cells = structure.role_cells(world.networks)[1]
-    answers, answered = spelled(world, blocks.first), _shares(blocks.first)
-    belief = world.posterior(blocks.words[:, : task.trials])
-    predict = partial(bayes.predict_zaps, world, answers=answers)
-    chances = np.stack([predict(model, posterior=belief).probability for model in bayes.CHOICE_MODELS], 1)
-    own = bayes.CHOICE_MODELS.index("rational_identification")
-    answered_cells = np.tensordot(answered, cells, 1)
-    targets = np.zeros((count, len(CHOOSERS), cells.shape[-1]))
-    log_likelihood = np.zeros(chances.shape[:2])
-    expected = np.zeros((count, chances.shape[1], chances.shape[1]))
-    for trial in range(task.trials, task.trials + len(task.spells)):
-        if trial > task.trials:
-            belief = belief * world.likelihood(blocks.words[:, [trial - 1]], blocks.zapped[:, [trial - 1]])[:, 0]
-            belief /= belief.sum(-1, keepdims=True)
-            chances[:, own] = bayes.predict_zaps(world, bayes.CHOICE_MODELS[own], posterior=belief).probability
-        chosen, logs = np.eye(len(ALIENS))[blocks.zapped[:, trial], None], np.log(chances)
-        found = np.concatenate([chosen, chances], 1) @ answered_cells
-        # Note 1: identification is grouped by its own best networks, and not by the person's answer.
-        found[:, [own + 1]] = chances[:, [own]] @ np.tensordot(bayes.top_networks(belief, 1), cells, 1)
-        targets += found
-        log_likelihood += (logs * chosen).sum(-1)
-        expected += chances @ logs.transpose(0, 2, 1)
-    several = np.eye(2)[(blocks.first.sum(-1) > 1).astype(int)]
-    return {
-        "targets": blocks.by_person(targets[:, :, None] * several[:, None, :, None]),
-        "log_likelihood": blocks.by_person(log_likelihood),
-        "expected_log_likelihood": blocks.by_person(expected),
-        "choices": blocks.by_person(np.full(count, len(task.spells))),
+def measure_choices(blocks: Blocks) -> Measures:
+    """`expected_log_likelihood` is by the model that would make the choices and the model that scores them."""
+    count, models = len(blocks.truth), len(bayes.CHOICE_MODELS)
+    found = {
+        "log_likelihood": np.zeros((count, models)),
+        "expected_log_likelihood": np.zeros((count, models, models)),
+        "kinds": np.zeros((count, 1 + models, len(ZAP_KINDS))),
+        "choices": np.zeros(count),
+        "tested": np.zeros(count),
     }
-
-
-def measure_classes(blocks: Blocks) -> Measures:
-    """From the first answers. `pairs` and `holds` are for people, and then for the yoked ideal observer."""
-    world, ticked = blocks.task.world, blocks.first.sum(-1)
-    several = ticked > 1
-    yoked = bayes.top_networks(world.posterior(blocks.words[several, : blocks.task.trials]), ticked[several])
-    classes = structure.class_table(world.networks)[1]
-    pairs, holds = np.zeros((len(ticked), 2, *classes.shape[1:] * 2)), np.zeros((len(ticked), 2, classes.shape[1]))
-    pairs[several], holds[several] = structure.class_pairs(np.stack([blocks.first[several], yoked], 1), classes)
-    effect = np.array([network.type == "common_effect" for network in world.networks])
-    has_type = np.stack([blocks.first[:, effect].any(1), blocks.first[:, ~effect].any(1)], 1)
+    if not blocks.task.chooses:
+        return found
+    chances, kinds = blocks.chances, np.eye(len(ZAP_KINDS))[zap_kinds(blocks.world.nodes, blocks.world.tests)]
+    logs = np.log(chances)
     return {
-        "pairs": blocks.by_person(pairs),
-        "holds": blocks.by_person(holds),
-        "type_blocks": blocks.by_person(has_type),
-        "type_several": blocks.by_person(has_type & several[:, None]),
-        "several": blocks.by_person(several),
-        "blocks": blocks.by_person(np.ones(len(ticked))),
+        "log_likelihood": np.take_along_axis(logs, blocks.chosen[..., None, None], -1)[..., 0].sum(1),
+        "expected_log_likelihood": (chances @ logs.swapaxes(-1, -2)).sum(1),
+        "kinds": np.concatenate([kinds[blocks.chosen].sum(1)[:, None], chances.sum(1) @ kinds], 1),
+        "choices": np.full(count, chances.shape[1]),
+        "tested": (blocks.latest_answers != "").sum(1),
     }

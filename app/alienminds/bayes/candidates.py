@@ -1,0 +1,80 @@
+"""A set of candidate networks, kept as numbers so that tens of thousands stay small."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import combinations, permutations
+
+import numpy as np
+
+from .networks import LETTERS, Network
+from .trials import Floats, Ints, bits
+
+MOST_NODES = 5
+"""Six nodes have 3,781,503 networks, which are for MCMC."""
+
+
+class Candidates:
+    """`parents` has a row for each network, as `Network.parent_sets` gives it."""
+
+    def __init__(self, parents: Ints) -> None:
+        self.parents, self.nodes = parents, parents.shape[1]
+        self._named: dict[int, str] = {}
+
+    @staticmethod
+    def of(networks: Iterable[Network | str] | str, nodes: int | None) -> "Candidates":
+        """From a list, or the word `all`. Without `nodes` there are three, or as many as the list needs."""
+        listed = [] if isinstance(networks, str) else list(map(Network.parse, networks))
+        nodes = max([3, *(network.nodes for network in listed)]) if nodes is None else nodes
+        if not 2 <= nodes <= MOST_NODES:
+            raise ValueError(f"Networks are listed for 2 to {MOST_NODES} nodes, not {nodes}. For more, use MCMC.")
+        if networks == "all":
+            return _all(nodes)
+        if not listed or len(set(listed)) != len(listed):
+            raise ValueError("Give 'all', or a list of one or more candidate networks, each once.")
+        return Candidates(np.array([network.parent_sets(nodes) for network in listed]))
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    def name(self, place: int) -> str:
+        if place not in self._named:
+            self._named[place] = str(Network.of_parents(self.parents[place].tolist()))
+        return self._named[place]
+
+    def place(self, network: Network | str) -> int:
+        """Raises ValueError for a network that is not a candidate."""
+        try:
+            return self._places[Network.parse(network).parent_sets(self.nodes)]
+        except KeyError:
+            raise ValueError(f"{network} is not one of the candidate networks.") from None
+
+    @cached_property
+    def _places(self) -> dict[tuple[int, ...], int]:
+        return {tuple(row): place for place, row in enumerate(self.parents.tolist())}
+
+    @cached_property
+    def links(self) -> Floats:
+        """1 where a network has a link: (networks, links), in the order of `link_names`."""
+        thinkers, readers = np.array(list(permutations(range(self.nodes), 2))).T
+        return np.asarray(self.parents[:, readers] >> thinkers & 1, float)
+
+    @property
+    def link_names(self) -> list[str]:
+        return [f"{a}>{b}" for a, b in permutations(LETTERS[: self.nodes], 2)]
+
+
+@cache
+def _all(nodes: int) -> Candidates:
+    """Every acyclic network, by number of links and then by name."""
+    pairs = list(combinations(range(nodes), 2))
+    parents = np.zeros((3 ** len(pairs), nodes), np.intp)
+    for (a, b), state in zip(pairs, np.indices((3,) * len(pairs), np.int8).reshape(len(pairs), -1), strict=True):
+        parents[:, b] |= (state == 1) << a
+        parents[:, a] |= (state == 2) << b
+    # Take away the nodes that have no parent left. Only a loop can hold out.
+    left = np.full(len(parents), (1 << nodes) - 1)
+    for _ in range(nodes):
+        left &= (parents & left[:, None] > 0) @ (1 << np.arange(nodes))
+    parents = parents[left == 0]
+    links = bits(parents, nodes).transpose(2, 1, 0).reshape(nodes * nodes, -1)
+    return Candidates(parents[np.lexsort([*~links[::-1], links.sum(0)])])

@@ -1,0 +1,87 @@
+"""Each person's weight on information gain, against positive testing, as a posterior mean.
+
+The priors are those of Nussenbaum et al. (2020): uniform on the weight, and Gamma(1, rate 0.1) on the temperature.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .trials import Floats, Ints
+
+_WEIGHTS = np.linspace(0, 1, 21)
+_SIMPSON = np.array([1, *[4, 2] * 9, 4, 1]) / 60
+_TAUS = np.geomspace(0.004, 100, 45)
+_TAU_PRIOR = _TAUS * np.exp(-0.1 * _TAUS)  # The first factor is the width of a step on the log scale.
+_TAU_PRIOR /= _TAU_PRIOR.sum()
+GRID = len(_WEIGHTS), len(_TAUS)
+_NUMBERS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class MixtureFit:
+    """Each array has an entry for each person. The evidences are natural logs, with the priors integrated out."""
+
+    weight: Floats
+    weight_sd: Floats
+    tau: Floats
+    log_evidence: Floats
+    log_evidence_information_gain: Floats
+    log_evidence_positive_testing: Floats
+
+
+def mixture_grid(information: Floats, positive: Floats, chosen: Ints, person: Ints, people: int) -> Floats:
+    """Each person's log likelihood at each weight and temperature. Grids for different choices add up.
+
+    The values have the shape (choices, tests). `chosen` is the place of each test made, and `person` counts from 0.
+    """
+    grid = np.zeros((people, *GRID))
+    size = max(1, _NUMBERS_AT_ONCE // (len(_WEIGHTS) * len(_TAUS) * information.shape[1]))
+    sharpness = (1 / _TAUS).astype(np.float32)
+    for start in range(0, len(chosen), size):
+        part = slice(start, start + size)
+        values = information[part].T[..., None] * _WEIGHTS + positive[part].T[..., None] * (1 - _WEIGHTS)
+        scores = (values - values.max(0)).astype(np.float32)[..., None] * sharpness
+        # The floor keeps exp away from subnormal numbers, which are slow.
+        logs = scores[chosen[part], np.arange(values.shape[1])] - np.log(np.exp(scores.clip(-60)).sum(0))
+        owners, places = np.unique(person[part], return_inverse=True)
+        grid[owners] += np.tensordot(np.eye(len(owners), dtype=np.float32)[places].T, logs, 1)
+    return grid
+
+
+def summarise_mixture(grid: Floats) -> MixtureFit:
+    peaks = grid.max(-1)
+    mass = np.exp(grid - peaks[..., None]) * _TAU_PRIOR
+    by_weight = peaks + np.log(mass.sum(-1))
+    top = by_weight.max(-1, keepdims=True)
+    posterior = np.exp(by_weight - top) * _SIMPSON
+    evidence = top[:, 0] + np.log(posterior.sum(-1))
+    posterior /= posterior.sum(-1, keepdims=True)
+    weight = posterior @ _WEIGHTS
+    spread = np.sqrt((posterior * (_WEIGHTS - weight[:, None]) ** 2).sum(-1))
+    tau = (posterior * (mass @ _TAUS) / mass.sum(-1)).sum(-1)
+    return MixtureFit(weight, spread, tau, evidence, by_weight[:, -1], by_weight[:, 0])
+
+
+def fit_mixture(
+    information: Sequence[ArrayLike], positive: Sequence[ArrayLike], chosen: ArrayLike, person: ArrayLike
+) -> MixtureFit:
+    """Each argument has an entry for each choice: the two models' `value`s, the test's place, and the person from 0.
+
+    Choices may differ in their number of tests.
+    """
+    made, owners, sizes = np.asarray(chosen), np.asarray(person), np.array([np.size(row) for row in information])
+    if not (len(sizes) == len(positive) == len(made) == len(owners) > 0) or ((made < 0) | (made >= sizes)).any():
+        raise ValueError(
+            "Give one or more choices, each with its values, the place of its test from 0, and its person."
+        )
+    grid = np.zeros(())
+    for size in set(sizes):
+        rows = np.flatnonzero(sizes == size)
+        first, second = (
+            np.array([values[row] for row in rows.tolist()], np.float64) for values in (information, positive)
+        )
+        grid = grid + mixture_grid(first, second, made[rows], owners[rows], owners.max() + 1)
+    return summarise_mixture(grid)

@@ -1,0 +1,64 @@
+"""The one likelihood table: every kind of trial, node by node. A network's row is gathered from it when needed."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .trials import Floats, Ints, Mechanism, bits, family_logs
+from .zaps import Tests, fixed_set, on_and_off, zap_options
+
+_NETWORKS_AT_ONCE = 2000
+
+
+class Outcomes:
+    """A kind of trial is a set of fixed nodes and a row of values.
+
+    The kinds that the tests on offer can lead to are `possible`, and `test_of` marks the test behind each.
+    """
+
+    def __init__(self, mechanism: Mechanism, nodes: int, tests: Tests) -> None:
+        self._values, ways = mechanism.outcomes(nodes)
+        self._on = mechanism.on
+        self._number = np.zeros((nodes + 1,) * nodes, np.intp)
+        self._number[tuple(self._values.T)] = np.arange(len(ways))
+        logs = family_logs(mechanism, self._values, bits(np.arange(1 << nodes), nodes)[:, None])
+        with np.errstate(divide="ignore"):
+            logs[:, :, 0] += np.log(ways)[:, None]
+        self._logs = logs.reshape(-1, nodes, 1 << nodes).transpose(1, 2, 0).copy()
+        self.count = self._logs.shape[-1]
+
+        codes = np.array(zap_options(nodes, tests))
+        on, off = on_and_off(codes[:, None], nodes)
+        test, outcome = np.nonzero(((~on | (self._values == mechanism.on)) & (~off | (self._values == 0))).all(-1))
+        self.possible: Ints = fixed_set(codes)[test] * len(ways) + outcome
+        self.test_of: Floats = np.eye(len(codes))[test]
+
+    def kinds(self, values: Ints, codes: Ints) -> Ints:
+        kinds: Ints = fixed_set(codes) * len(self._values) + self._number[tuple(np.moveaxis(values, -1, 0))]
+        return kinds
+
+    def logs(self, parents: Ints, kinds: Ints) -> Floats:
+        """log P(kind | network): (networks, kinds)."""
+        logs: Floats = self._logs[0][:, kinds][parents[:, 0]]
+        for node in range(1, len(self._logs)):
+            logs += self._logs[node][:, kinds][parents[:, node]]
+        return logs
+
+    def chances(self, parents: Ints) -> Floats:
+        """P(outcome | network, test): (networks, possible)."""
+        table = np.empty((len(parents), len(self.possible)))
+        for start in range(0, len(parents), _NETWORKS_AT_ONCE):
+            part = slice(start, start + _NETWORKS_AT_ONCE)
+            np.exp(self.logs(parents[part], self.possible), out=table[part])
+        return table
+
+    @cached_property
+    def who_is_on(self) -> tuple[Floats, Floats]:
+        """For a learner who sees only which nodes are on: what each possible outcome looks like, and `test_of`."""
+        on = (self._values == self._on)[self.possible % len(self._values)]
+        seen = np.column_stack([self.test_of.argmax(1), on])
+        _, first, look = np.unique(seen, return_index=True, return_inverse=True, axis=0)
+        return np.eye(len(first))[look.ravel()], self.test_of[first]
+
+
+outcomes_of = lru_cache(maxsize=32)(Outcomes)

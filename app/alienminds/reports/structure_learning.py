@@ -1,0 +1,117 @@
+"""MCMC and the constraint-based learner, on blocks from a file."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .. import bayes
+from ..bayes.trials import Mechanism
+from ..errors import Invalid, Refusal
+from ..progress import counting
+from ..spreadsheet import as_text_cell
+from ..studies.settings import parse_settings
+from ..tasks.aliens.modelled import LEADERS, POSTERIORS
+from ..tasks.aliens.zapper import Zapper
+from ..tasks.frames import Row, Tables, frame_of
+from ..tasks.record import BLOCK, PARTICIPANT, Column
+from .tables import Columns
+from .trial_files import FileBlock
+
+_MOST_UNDIRECTED = 10
+_SAMPLED: Columns = {
+    "posteriors": (
+        *POSTERIORS[:4],
+        Column("network", "string", f"One of the {LEADERS} networks that MCMC visited most, or other for the rest."),
+        Column("probability", "number", "Its share of the visits, which estimates its posterior probability."),
+    ),
+    "links": (
+        PARTICIPANT,
+        BLOCK,
+        Column("link", "string", "A possible link."),
+        Column("probability", "number", "MCMC's estimate of its probability after all of the block's trials."),
+        Column("standard_error", "number", "From the spread between four independent groups of chains."),
+    ),
+}
+_DEDUCED: Columns = {
+    "classes": (
+        PARTICIPANT,
+        BLOCK,
+        Column("trials", "integer", "The block's observed trials, which are all that this learner uses."),
+        Column("markov_class", "string", "A>C points one way in every member. D-E may point either way."),
+        Column(
+            "networks",
+            "string",
+            f"The members, joined by |. Empty if the tests conflict, or above {_MOST_UNDIRECTED} undirected links.",
+        ),
+    )
+}
+_TAKES = {
+    "mcmc": ("sweeps", "alpha", "vocabulary", "strength", "background"),
+    "mcmc_generic": ("sweeps",),
+    "constraints": ("level",),
+}
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+    sweeps: int = Field(100, ge=1, le=5000)
+    level: float = Field(0.05, gt=0, lt=1)
+
+
+def learn(
+    blocks: list[FileBlock], changes: Mapping[str, str], learner: str, seed: int
+) -> tuple[Columns, Iterator[Tables], str, list[str]]:
+    """The tables' columns, their rows, the method in words, and notes for the user."""
+    given = {key: value for key, value in changes.items() if key != "nodes" and (key, value) != ("networks", "all")}
+    if unknown := given.keys() - {"mechanism", *_TAKES[learner]}:
+        raise Refusal(f"The learner {learner} takes {', '.join(_TAKES[learner])}, and not {min(unknown)[:80]}.")
+    try:
+        settings = _Settings.model_validate(given)
+    except ValidationError as error:
+        raise Invalid.of(error) from None
+    own = {"task": Zapper.name, "mechanism": "noisy-or" if blocks[0].is_device else "copy"}
+    task = parse_settings(own | {key: given[key] for key in given.keys() - _Settings.model_fields.keys()}).base.task
+    assert isinstance(task, Zapper)
+
+    def batches(rows_of: Callable[[FileBlock], dict[str, list[Row]]]) -> Iterator[Tables]:
+        for block in counting("Modelling blocks", len(blocks), blocks):
+            key = {"participant": as_text_cell(block.participant), "block": block.number}
+            yield {name: frame_of([key | row for row in rows]) for name, rows in rows_of(block).items()}
+
+    if learner == "constraints":
+        zapped = sum(bool(trial.zap) for block in blocks for trial in block.trials)
+        notes = [f"Zapped trials, which this learner leaves out: {zapped:,}."] if zapped else []
+        return _DEDUCED, batches(lambda b: _deduced(b, settings.level)), f"by χ² tests at {settings.level:g}", notes
+    mechanism = task.process if learner == "mcmc" else None
+    about = f"by MCMC over all networks with {mechanism or 'generic tables integrated out'}, and the seed {seed}"
+    return _SAMPLED, batches(lambda block: _sampled(block, mechanism, settings.sweeps, seed)), about, []
+
+
+def _deduced(block: FileBlock, level: float) -> dict[str, list[Row]]:
+    if not (observed := [trial.words for trial in block.trials if not trial.zap]):
+        return {"classes": [{"trials": 0}]}
+    found = bayes.learn_class(observed, level)
+    members = found.networks() if len(found.undirected) <= _MOST_UNDIRECTED else []
+    return {
+        "classes": [{"trials": len(observed), "markov_class": str(found), "networks": bayes.format_answer(members)}]
+    }
+
+
+def _sampled(block: FileBlock, mechanism: Mechanism | None, sweeps: int, seed: int) -> dict[str, list[Row]]:
+    words, zaps = [trial.words for trial in block.trials], [trial.zap for trial in block.trials]
+    try:
+        found = bayes.sample_networks(words, zaps, mechanism, np.random.default_rng(seed), sweeps, LEADERS)
+    except bayes.ImpossibleDataError as error:
+        raise block.fault(
+            None, f"this block is impossible: {error.reason}. Check the trials and the settings"
+        ) from None
+    shares = found.leaders | {"other": max(0.0, round(1 - sum(found.leaders.values()), 12))}
+    return {
+        "posteriors": [
+            {"stage": "final", "trial": len(words), "network": n, "probability": p} for n, p in shares.items()
+        ],
+        "links": [
+            {"link": x, "probability": p, "standard_error": found.link_errors[x]} for x, p in found.links.items()
+        ],
+    }
