@@ -120,7 +120,7 @@ function finish(end) {
   find("#tools").replaceChildren();
   // In a lab the next person sees this screen, and must not be able to erase the last.
   find("#withdraw").hidden = end.outcome === "withdrawn" || Boolean(end.lab_url);
-  forget("draft");
+  for (const key of ["draft", "answer"]) forget(key);
   mount(ending(end));
 }
 

@@ -37,3 +37,9 @@ export function prose(html) {
 
 /** Tell a screen reader. @param {(Node | string)[]} message */
 export const speak = (...message) => find("#spoken").replaceChildren(h("span", {}, ...message));
+
+/** A module awaits its own styles, as the page does not know which task it runs. @param {URL} url */
+export const loadStyles = (url) =>
+  new Promise((done) =>
+    document.head.append(h("link", { rel: "stylesheet", href: url.href, load: done, error: done })),
+  );

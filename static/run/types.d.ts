@@ -65,3 +65,43 @@ interface Task {
   /** Sheets that can be opened at any time, by the key of their title. */
   sheets?: Record<string, () => HTMLElement>;
 }
+
+/** A way of giving a network. `answer` returns "" where it is not ready, and says why. */
+interface Control {
+  element: HTMLElement;
+  answer(): string;
+}
+
+/** `zapped` is the test: "" for none made, "B", "A C=0", or "none" for one that fixes nothing. */
+interface Trial {
+  words: string[];
+  zapped: string;
+}
+
+interface Staging {
+  block?: number;
+  network?: string;
+  /** Whether a trial is shown. */
+  balloons?: boolean;
+  /** `arcs` and `zapper` leave room above and below the aliens. */
+  arcs?: boolean;
+  zapper?: boolean;
+}
+
+/** How the nodes are drawn: as aliens, or as the lights of a device. */
+interface Look {
+  /** A node's word as it is read out. */
+  word(word: string, fixed?: boolean): string;
+  /** A node's word in the list of trials. */
+  cell(word: string): Node[];
+  /** A trial of five nodes for each of the first pages of instructions. */
+  examples: Record<string, string>;
+  /** An example word for node `i` with no links, given what a test fixes it to. */
+  alone(i: number, fixed?: string): string;
+  draw(options: Staging): {
+    picture: SVGElement;
+    /** The element that holds each node's word. */
+    readouts: HTMLElement[];
+    show(words: string[], fixed: Map<string, string>): void;
+  };
+}

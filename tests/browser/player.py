@@ -1,7 +1,11 @@
 """Plays the game through its screens alone, and notes what it saw and did."""
 
+import json
 import random
+import re
 import shutil
+from functools import cached_property
+from itertools import pairwise
 
 from axe_playwright_python.sync_playwright import Axe
 
@@ -9,6 +13,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 COMMENT = 'Très "amusant" 🙂 外星人\n=1+1'
 _PICKS = {"direction": "B reads the mind of A", "copying": "On most trials", "zapped": "ZZZ"}
 _PICKS |= {"sample": "It did not get", "groups": "Yes", "particles": "With the field off"}
+_DEVICE_PICKS = {"direction": "A switches on B", "copying": "Most of the time", "zapped": "It stays on"}
 _NETWORKS = ["A>B", "C>A", "A>B B>C", "B>A B>C", "A>C B>C", "A>C C>B"]
 
 
@@ -28,6 +33,14 @@ class Player:
     def __init__(self, page, by="mouse", seed=0):
         self.page, self.by, self.random = page, by, random.Random(seed)
         self.saw, self.did = {}, {}
+
+    @cached_property
+    def settings(self):
+        return json.loads(self.page.locator("#config").text_content())["settings"]
+
+    @property
+    def on_device(self):
+        return self.settings.get("mechanism") == "noisy-or"
 
     def press(self, target):
         if self.by == "mouse":
@@ -59,19 +72,57 @@ class Player:
         return self.page.wait_for_selector("#screen[data-step], #screen[data-end]").get_attribute("data-step")
 
     def balloons(self):
-        return self.page.locator("main .balloon").all_inner_texts()
+        """The aliens' words, or the labels of the lights."""
+        return self.page.locator("main .balloon, main .readout").all_inner_texts()
+
+    def in_words(self, network):
+        phrase = "{0} switches on {2}." if self.on_device else "{2} reads {0}."
+        return "No arrows." if network == "none" else " ".join(phrase.format(*link) for link in network.split())
+
+    def draw(self, *links):
+        for link in links:
+            for node in link.split(">"):
+                self.button(f"{'Light' if self.on_device else 'Alien'} {node}")
+
+    def drawn(self):
+        chips = self.page.locator("main .links button:not(.none)").all_inner_texts()
+        return [f"{text[0]}>{text[-1]}" if "→" in text else f"{text[-1]}>{text[0]}" for text in chips]
 
     def give(self, answer):
-        """Draws or ticks networks, and submits them."""
-        if self.page.locator("main .handles").count():
-            for link in answer.split():
-                self.button(f"Alien {link[0]}")
-                self.button(f"Alien {link[2]}")
+        """Picks a network, or draws or ticks and submits."""
+        if self.settings["answer"] == "pick":
+            return self.press(self.page.get_by_role("button", name=self.in_words(answer), exact=True))
+        if self.settings["answer"] == "draw":
+            # Drawing an arrow again removes it.
+            kept = self.drawn()
+            self.draw(*[link for link in kept if link not in answer], *[x for x in answer.split() if x not in kept])
         else:
             for network in answer.split("|"):
-                words = " ".join(f"{link[2]} reads {link[0]}." for link in network.split())
-                self.press(self.page.get_by_role("checkbox", name=words, exact=True))
-        self.button("Submit")
+                self.press(self.page.get_by_role("checkbox", name=self.in_words(network), exact=True))
+        return self.button("Submit")
+
+    def test(self, test):
+        if self.settings["tests"] == "one":
+            return self.button(f"Fix {test} on" if self.on_device else f"Zap {test}")
+        for light, off in re.findall("([A-E])(=0)?", test):
+            self.button(f"Light {light}: Free")
+            if off:
+                self.button(f"Light {light}: Fixed on")
+        return self.button("Run with nothing fixed" if test == "none" else "Run the test")
+
+    def _some_test(self):
+        letters = "ABCDE"[: self.settings["nodes"]]
+        if self.settings["tests"] == "one":
+            return self.random.choice(letters)
+        return " ".join(x + self.random.choice(["", "=0"]) for x in letters if self.random.random() < 0.4) or "none"
+
+    def _some_answer(self):
+        offered = self.page.locator("main button.tile, main .tile input").evaluate_all("all => all.map(x => x.value)")
+        if self.settings["candidates"] != "paper" and not offered:
+            order = self.random.sample("ABCDE"[: self.settings["nodes"]], self.settings["nodes"])
+            return " ".join(sorted(map(">".join, pairwise(order))))
+        names = _NETWORKS if self.settings["candidates"] == "paper" else offered
+        return "|".join(sorted(self.random.sample(names, 2 if self.settings["answer"] == "grid" else 1)))
 
     def answer(self):
         name = self.step()
@@ -86,16 +137,15 @@ class Player:
         elif name.startswith("guide.") or part == "feedback":
             self.saw[name] = self.page.locator("main").text_content()
             self.button("Next")
-        elif part == "rating":
+        elif part in ("rating", "confidence"):
             self._rate(name)
         elif part == "start":
             self.button("Start")
         elif part.startswith("zap"):
-            self.did[name] = self.random.choice("ABC")
-            self.button(f"Zap {self.did[name]}")
-        elif part in ("first", "final"):
-            several = self.page.get_by_role("checkbox").count()
-            self.did[name] = "|".join(sorted(self.random.sample(_NETWORKS, 2 if several else 1)))
+            self.did[name] = self._some_test()
+            self.test(self.did[name])
+        elif part.startswith(("first", "after", "final")):
+            self.did[name] = self._some_answer()
             self.give(self.did[name])
         else:
             self._answer_trial(name)
@@ -123,13 +173,15 @@ class Player:
 
     def _pass_check(self, topic):
         if topic in _PICKS:
-            self.button(_PICKS[topic])
+            self.button((_DEVICE_PICKS if self.on_device else _PICKS)[topic])
         elif topic == "pair":
             self.button("B reads A. B reads C")
-        elif topic == "zap":
-            self.button("Zap C")
         else:
-            self.give("C>A" if topic == "draw" else "A>B|C>A")
+            other = "C" if self.settings["nodes"] > 2 else "B"
+            if topic == "zap":
+                self.test(f"A {other}=0" if self.settings["tests"] == "any" else other)
+            else:
+                self.give(f"A>B|{other}>A" if topic == "grid" else f"{other}>A")
 
     def play(self, until=None, before_each=None):
         while (name := self.step()) not in (None, until):

@@ -2,16 +2,16 @@
 
 import { words } from "../page.js";
 import { options } from "../views.js";
-import { stage } from "./stage.js";
+import { look, stage } from "./stage.js";
 
-/** @type {(network: string, thoughts: string) => HTMLElement} */
-const example = (network, thoughts) => stage({ network, balloons: true }).think(thoughts.split(" ")).element;
+/** @type {(network: string, page: string) => HTMLElement} */
+const example = (network, page) => stage({ network, balloons: true }).think(look.examples[page].split(" ")).element;
 
 /** @type {Record<string, () => HTMLElement>} */
 export const pictures = {
-  meet: () => example("", "TUS JOF PIF"),
-  reading: () => example("A>B", "JOF JOF TUS"),
-  slips: () => example("A>B", "PIF TUS JOF"),
+  meet: () => example("", "meet"),
+  reading: () => example("A>B", "reading"),
+  slips: () => example("A>B", "slips"),
   arrows: () => stage({ network: "A>B" }).element,
 };
 

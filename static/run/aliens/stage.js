@@ -1,57 +1,47 @@
-/** Three aliens, with any of: thought balloons, arrows and the zapper. */
+/** The aliens or the device, with any of: a trial, arrows and a test. */
 
-import { h, svg } from "../../shared/dom.js";
-import { ALIENS, arrow, centre, letter, linksOf, scene } from "../../shared/networks.js";
-import { verbatim, words } from "../page.js";
+import { h } from "../../shared/dom.js";
+import { linksOf } from "../../shared/networks.js";
+import { loadStyles, words } from "../page.js";
+import { arrow, fixedBy, isDevice, letters, overlay, ring } from "./board.js";
+import * as creatures from "./creatures.js";
+
+export const [{ look }] = await Promise.all([
+  isDevice ? import("./device.js") : creatures,
+  ring && loadStyles(new URL("ring.css", import.meta.url)),
+]);
 
 /** @param {string} link */
 export const linkWords = (link) => words("reads", { thinker: link[0], reader: link[2] });
 
 /** A network in words, for a screen reader. @param {string} network */
-export const described = (network) =>
-  h("span", { class: "unseen" }, ...linksOf(network).flatMap((link) => [...linkWords(link), ". "]));
-
-/** @param {string[]} thoughts */
-export const thoughtWords = (thoughts) =>
-  ALIENS.flatMap((alien, i) => [...words("thinks", { alien, word: thoughts[i] }), " "]);
-
-/**
- * Each block's group has its own colour and shape. Within a group, only the letters differ.
- * @param {{block?: number, network?: string, arcs?: boolean, zapper?: boolean}} options
- *   `arcs` and `zapper` leave room above and below the aliens.
- */
-export function aliens({ block = 0, network = "", arcs = /A>C|C>A/.test(network), zapper = false }) {
-  const top = arcs ? -48 : 0;
-  return scene(
-    `kin-${block % 5}`,
-    `0 ${top} 360 ${(zapper ? 162 : 96) - top}`,
-    ...ALIENS.flatMap((alien) => [svg("use", { href: `#alien-${block % 3}`, x: centre(alien) }), letter(alien, 79)]),
-    ...linksOf(network).map(arrow),
-  );
+export function described(network) {
+  const parts = network === "none" ? [words("no_links")] : linksOf(network).map(linkWords);
+  return h("span", { class: "unseen" }, ...parts.flatMap((part) => [...part, ". "]));
 }
 
-/** @param {Parameters<typeof aliens>[0] & {balloons?: boolean}} options */
+/** A trial in words. A node with no word is left out. @param {string[]} thoughts */
+export const thoughtWords = (thoughts, test = "") =>
+  letters.flatMap((alien, i) =>
+    thoughts[i] ? [...words("thinks", { alien, word: look.word(thoughts[i], fixedBy(test).has(alien)) }), " "] : [],
+  );
+
+/** @param {Staging} options */
 export function stage(options) {
-  const picture = aliens(options);
-  const balloons = ALIENS.map(() => h("div", { class: "balloon" }));
+  const { picture, readouts, show } = look.draw(options);
+  picture.append(...linksOf(options.network ?? "").map(arrow));
   const said = h("p", { class: "unseen" });
-  const gun = svg("use", { href: "#zapper", class: "zapper" });
-  const row = options.balloons && h("div", { class: "row", "aria-hidden": "true" }, ...balloons);
+  const row = options.balloons ? overlay(picture, "readouts", readouts) : undefined;
+  row?.setAttribute("aria-hidden", "true");
+  const network = options.network && described(options.network);
   return {
     picture,
-    element: h("div", { class: "stage" }, row, picture, said, options.network && described(options.network)),
+    element: h("div", { class: ring ? "stage ring" : "stage" }, row, picture, said, network),
 
-    /** Fills the three balloons at once, or with no words empties them. @param {string[]} [thoughts] */
-    think(thoughts) {
-      for (const [i, balloon] of balloons.entries()) balloon.replaceChildren(thoughts ? verbatim(thoughts[i]) : "");
-      said.replaceChildren(...(thoughts ? thoughtWords(thoughts) : []));
-      return this;
-    },
-
-    /** @param {string} alien */
-    zap(alien) {
-      gun.setAttribute("x", `${centre(alien)}`);
-      picture.prepend(gun);
+    /** Shows all the nodes' words at once, or with none blanks them, under a test. @param {string[]} thoughts */
+    think(thoughts = [], test = "") {
+      show(thoughts, fixedBy(test));
+      said.replaceChildren(...thoughtWords(thoughts, test));
       return this;
     },
   };

@@ -1,14 +1,9 @@
 /** The rating: a slider from 0 to 100 that has no value, and shows no handle, until it is used. */
 
 import { h } from "../../shared/dom.js";
-import { actions, button, card, heading, plain, words } from "../page.js";
+import { actions, button, card, heading, loadStyles, plain, words } from "../page.js";
 
-// A module's styles load before its first screen, as the page does not know which task it runs.
-const styles = h("link", { rel: "stylesheet", href: new URL("ratings.css", import.meta.url).href });
-await new Promise((resolve) => {
-  styles.onload = styles.onerror = resolve;
-  document.head.append(styles);
-});
+await loadStyles(new URL("ratings.css", import.meta.url));
 
 /** @typedef {{question: string, ends: string}} Asking The keys of the question's text, and of those of the two ends. */
 

@@ -2,7 +2,7 @@
 
 import { h } from "../../shared/dom.js";
 import { greeting, pick, pictures, whereabouts } from "../aliens/common.js";
-import { aliens, described, stage, thoughtWords } from "../aliens/stage.js";
+import { described, stage, thoughtWords } from "../aliens/stage.js";
 import { card, config, heading, words } from "../page.js";
 
 /** @type {string[]} */
@@ -25,7 +25,7 @@ function choice({ block }, respond) {
     heading("choice_question"),
     scene.element,
     pair((network, i) =>
-      choiceButton(network, respond, aliens({ block, network }), h("span", {}, ...words(LABELS[i]))),
+      choiceButton(network, respond, stage({ block, network }).picture, h("span", {}, ...words(LABELS[i]))),
     ),
     h("p", { class: "hint keys" }, ...words("choice_keys")),
   );
@@ -49,14 +49,15 @@ function choice({ block }, respond) {
 }
 
 const choose = () =>
-  pair((network, i) => h("figure", {}, aliens({ network }), h("figcaption", {}, ...words(LABELS[i]))));
+  pair((network, i) => h("figure", {}, stage({ network }).picture, h("figcaption", {}, ...words(LABELS[i]))));
 
 /** @type {Task} */
 export const task = {
   views: { choice },
   controls: {
     pick,
-    pair: (_, respond) => pair((network) => choiceButton(network, respond, aliens({ network }), described(network))),
+    pair: (_, respond) =>
+      pair((network) => choiceButton(network, respond, stage({ network }).picture, described(network))),
   },
   picture: (page) => (pictures[page] ?? choose)(),
   greeting,

@@ -1,160 +1,153 @@
-/** Experiments 2 and 3: trials with their history, the two answers, the zap and the feedback. */
+/** Aliens or a device: trials, tests, answers, confidence and feedback. */
 
 import { h } from "../../shared/dom.js";
-import { ALIENS } from "../../shared/networks.js";
+import { ring } from "../aliens/board.js";
 import { greeting, pick, pictures, whereabouts } from "../aliens/common.js";
 import { drawing } from "../aliens/drawing.js";
-import { grid, sheet } from "../aliens/grid.js";
-import { aliens, described, stage, thoughtWords } from "../aliens/stage.js";
-import { actions, button, card, config, heading, speak, verbatim, words } from "../page.js";
-
-/** @typedef {{words: string[], zapped: string}} Trial */
+import { grid, picker, sheet } from "../aliens/grid.js";
+import { historyRow, inView, withPanels } from "../aliens/panels.js";
+import { described, stage, thoughtWords } from "../aliens/stage.js";
+import * as zapping from "../aliens/zapping.js";
+import { actions, button, card, config, heading, words } from "../page.js";
+import { keep, recall } from "../storage.js";
 
 const ZAP_MS = 450;
-const total = config.settings.trials + config.settings.zapped_trials;
-
-/** The ring marks the alien that was zapped, and not the word. @type {(trial: Trial, i: number) => HTMLElement} */
-const historyRow = (trial, i) =>
-  h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, `${i + 1}`),
-    ...ALIENS.map((alien, a) =>
-      alien === trial.zapped
-        ? h(
-            "td",
-            { class: "zapped" },
-            verbatim(trial.words[a]),
-            h("span", { class: "unseen" }, " ", ...words("history_zapped")),
-          )
-        : h("td", {}, verbatim(trial.words[a])),
-    ),
-  );
-
-/** A card with the list of the block's trials beside it. @type {(trials: Trial[], main: HTMLElement) => HTMLElement} */
-function withHistory(trials, main) {
-  const titles = [words("history_trial"), ...ALIENS.map((alien) => [verbatim(alien)])];
-  const head = h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, ...title))));
-  const table = h("table", {}, head, h("tbody", {}, ...trials.map(historyRow)));
-  const history = h("div", { class: "card history" }, h("h2", {}, ...words("history")), table);
-  return h("div", { class: "with-history" }, main, history);
-}
+const { settings } = config;
+const total = settings.trials + settings.zapped_trials;
+const [{ tester }, ratings] = await Promise.all([
+  settings.tests === "any" ? import("../aliens/switches.js") : zapping,
+  settings.confidence ? import("../ratings/scale.js") : undefined,
+]);
 
 /** @type {(block: number, trial?: number) => HTMLElement} */
 const count = (block, trial) => h("p", { class: "count" }, ...whereabouts(block, trial, total));
 
 /** @type {MakeView} */
-function trial({ block, history }, respond) {
+function trial(first, respond) {
+  const { block, history } = first;
   const { zapped } = history.at(-1);
-  const scene = stage({ block, balloons: true, zapper: Boolean(zapped) });
-  if (zapped) scene.zap(zapped);
+  const scene = stage({ block, balloons: true, zapper: Boolean(zapped) }).think([], zapped);
   const where = count(block);
   const next = button("next_trial", (event) => respond("next", event), "primary");
   const title = zapped ? heading("zapped_title", { alien: zapped }) : heading("watch_title");
-  const element = withHistory(history.slice(0, -1), card(where, title, scene.element, actions(next)));
+  const note = zapped && settings.yoked && h("p", { class: "hint" }, ...words("yoked_note"));
+  const main = card(where, title, note, scene.element, actions(next));
+  const element = withPanels(main, history.slice(0, -1), inView(first));
   return {
     element,
     focus: next,
     stimulus: {
       continues: (step) => step.kind === "trial" && step.block === block && step.history.at(-1).zapped === zapped,
-      hide: () => scene.think(),
+      hide: () => scene.think([], zapped),
       show(step) {
         const thoughts = step.history.at(-1).words;
-        scene.think(thoughts);
+        scene.think(thoughts, zapped);
         where.replaceChildren(...whereabouts(block, step.trial, total));
         element.querySelector("tbody")?.replaceChildren(...step.history.map(historyRow));
-        return [...words("trial_count", { trial: step.trial, total }), ". ", ...thoughtWords(thoughts)];
+        const chosen = note ? `${title.textContent}. ${note.textContent} ` : "";
+        return [...words("trial_count", { trial: step.trial, total }), ". ", chosen, ...thoughtWords(thoughts, zapped)];
       },
     },
   };
 }
 
-/** @type {(control: ReturnType<typeof grid>, respond: Respond) => HTMLElement} */
+/** @type {MakeView} */
+function zap(step, respond) {
+  const main = card(count(step.block, step.trial), heading("zap_title"), tester(step.block, respond));
+  return { element: withPanels(main, step.history, inView(step)), linger: settings.tests === "any" ? 0 : ZAP_MS };
+}
+
+/** @type {(control: {element: HTMLElement, answer: () => unknown}, respond: Respond) => HTMLElement} */
 function submitting(control, respond) {
-  const submit = (/** @type {MouseEvent} */ event) => control.answer() && respond(control.answer(), event);
+  const submit = (/** @type {MouseEvent} */ event) => {
+    const given = control.answer() ?? "";
+    if (given !== "") respond(given, event);
+  };
   return h("div", {}, control.element, actions(button("submit", submit, "primary")));
 }
 
-/** @type {MakeView} */
-function answer({ block, history, which, several }, respond) {
-  const control = submitting(several ? grid() : drawing(block), respond);
-  return { element: withHistory(history, card(count(block), heading(`${which}_title`), control)) };
+/** @type {(step: Step, respond: Respond, start?: string) => HTMLElement} */
+function answering({ block = 0, candidates = settings.networks }, respond, start) {
+  if (settings.answer === "pick") return picker(candidates, respond);
+  return submitting(settings.answer === "grid" ? grid(candidates) : drawing(block, candidates, start), respond);
 }
 
-/** @type {(block: number, onZap: (alien: string, event: Event, scene: ReturnType<typeof stage>) => boolean) => HTMLElement} */
-function zapper(block, onZap) {
-  const scene = stage({ block, balloons: true, zapper: true });
-  const buttons = ALIENS.map((alien) => {
-    const click = (/** @type {Event} */ event) => {
-      if (!onZap(alien, event, scene)) return;
-      scene.zap(alien).element.classList.add("firing");
-      for (const target of buttons) target.classList.toggle("fired", target.value === alien);
-    };
-    return h("button", { type: "button", value: alien, click }, h("span", {}, ...words("zap_button", { alien })));
-  });
-  // The targets lie over the aliens, clear of where Next and Submit were, so a resting pointer favours none.
-  scene.element.append(h("div", { class: "row targets" }, ...buttons));
-  return scene.element;
+/** The latest answer given in this browser. @returns {{block?: number, seq?: number, given?: string}} */
+const latest = () => recall("answer")[0] ?? {};
+
+/** @type {MakeView} */
+function answer(step, respond) {
+  const { block, seq } = step;
+  const again = settings.answers === "after_each";
+  /** @type {Respond} */
+  const remembering = (given, event) => {
+    const taken = respond(given, event);
+    if (taken && (again || ratings)) keep("answer", { block, seq, given });
+    return taken;
+  };
+  const control = answering(step, remembering, again && latest().block === block ? latest().given : "");
+  const main = card(count(block), heading(`${step.which}_title`), control);
+  return { element: withPanels(main, step.history, settings.answer === "draw" ? inView(step) : undefined) };
 }
 
 /** @type {MakeView} */
-const zap = (step, respond) => ({
-  element: withHistory(
-    step.history,
-    card(count(step.block, step.trial), heading("zap_title"), zapper(step.block, respond)),
-  ),
-  linger: ZAP_MS,
-});
+function confidence(step, respond) {
+  const { seq, given } = latest();
+  const own =
+    given && seq === step.seq - 1 && h("figure", { class: "own" }, caption("feedback_yours"), sheet(given.split("|")));
+  const control = ratings && submitting(ratings.scale({ question: "confidence_title", ends: "confidence" }), respond);
+  const main = card(count(step.block), heading("confidence_title"), own, control);
+  return { element: withPanels(main, step.history, inView(step)) };
+}
+
+/** @param {string} key */
+const caption = (key) => h("figcaption", {}, ...words(key));
 
 /** @type {MakeView} */
 function feedback({ block, answer, truth, right }, respond) {
-  /** @type {(caption: string, networks: string[]) => HTMLElement} */
-  const figure = (caption, networks) =>
-    h(
-      "figure",
-      {},
-      h("figcaption", {}, ...words(caption)),
-      ...networks.flatMap((network) => [aliens({ block, network, arcs: true }), described(network)]),
-    );
+  const noted = (/** @type {string} */ network) =>
+    network === "none" ? h("p", { class: "hint" }, ...words("no_links")) : described(network);
+  /** @type {(networks: string[]) => Element[]} */
+  const drawn = (networks) =>
+    ring && networks.length > 1
+      ? [sheet(networks)]
+      : networks.flatMap((network) => [stage({ block, network, arcs: true }).picture, noted(network)]);
   const next = button("next", (event) => respond("next", event), "primary");
   const verdict = right ? (answer.length > 1 ? "among" : "right") : "wrong";
   const shown =
     verdict === "right"
       ? stage({ block, network: truth }).element
-      : h("div", { class: "pair compare" }, figure("feedback_yours", answer), figure("feedback_truth", [truth]));
+      : h(
+          "div",
+          { class: ring ? "pair" : "pair compare" },
+          h("figure", {}, caption("feedback_yours"), ...drawn(answer)),
+          h("figure", {}, caption("feedback_truth"), ...drawn([truth])),
+        );
   return {
     element: card(count(block), heading(`feedback_${verdict}`), shown, actions(next)),
     focus: next,
   };
 }
 
-const tryZapper = () =>
-  zapper(0, (alien, _, scene) => {
-    const thoughts = ["TUS", "JOF", "PIF"].map((word, i) => (ALIENS[i] === alien ? "ZZZ" : word));
-    scene.think(thoughts);
-    speak(...thoughtWords(thoughts));
-    return true;
-  });
+/** The study's candidates, or examples where each block has its own. */
+const examples = () => sheet(settings.networks ?? ["A>B", "B>A"]);
 
 /** @type {typeof pictures} */
 const ownPictures = {
-  draw: () => drawing(0).element,
-  grid: sheet,
-  zapper: tryZapper,
-  zapper_each: tryZapper,
+  draw: () => drawing(0, settings.candidates === "paper" ? settings.networks : null).element,
+  grid: examples,
+  pick: examples,
+  zapper: () => tester(0),
+  zapper_each: () => tester(0),
+  yoked: () => stage({ balloons: true, zapper: true }).think(zapping.unlinked("B"), "B").element,
   plan: () => greeting(0),
 };
 
 /** @type {Task} */
 export const task = {
-  views: { trial, answer, zap, feedback },
-  controls: {
-    pick,
-    draw: (_, respond) => submitting(drawing(0), respond),
-    grid: (_, respond) => submitting(grid(), respond),
-    zap: (_, respond) => zapper(0, respond),
-  },
+  views: { trial, answer, confidence, zap, feedback },
+  controls: { pick, network: answering, zap: (_, respond) => tester(0, respond) },
   picture: (page) => (pictures[page] ?? ownPictures[page])(),
   greeting,
-  sheets: { sheet },
+  sheets: settings.networks ? { sheet: examples } : {},
 };

@@ -19,7 +19,7 @@ from ..task import Player
 from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, trial_columns, trial_frame
 from .common import BASICS, AlienTask, NetworkAnswer, as_lines, draw_by_type, leading_beliefs
 from .modelled import POSTERIORS, ZAPS, model_tables
-from .text import TWO_CHOICE_TEXT
+from .wording import TWO_CHOICE_TEXT
 
 CAUSE, EFFECT = str(bayes.COMMON_CAUSE), str(bayes.COMMON_EFFECT)
 WORDS = shown_columns(3)

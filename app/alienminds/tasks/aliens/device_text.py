@@ -1,0 +1,127 @@
+"""What participants read about devices. It replaces the aliens' words key by key, and adds those for lights."""
+
+from . import text
+
+LIGHTS = {
+    "light_on": "On",
+    "light_off": "Off",
+    "light_free": "Free",
+    "fixed_on": "Fixed on",
+    "fixed_off": "Fixed off",
+    "test_hint": "Press a light to fix it on, again to fix it off, and again to free it.",
+    "test_run": "Run the test",
+    "test_run_free": "Run with nothing fixed",
+}
+
+_TESTS = """# Tests
+
+$fixing
+
+"""
+
+DEVICE = text.ZAPPER | {
+    "guide_meet": """# Meet the devices
+
+You will see devices with $number lights: $letters. On each trial, every light is either **on** or **off**.
+
+Hidden inside a device, there may be links between its lights. Your job is to work out **which lights switch on
+which**.""",
+    "guide_reading": """# Links switch lights on
+
+A light that is on can **switch on** another one through a link. Here, A has switched on B.
+
+A link works in one direction only, and does nothing while its first light is off. $chains""",
+    "guide_slips": """# How reliable is it?
+
+When a light is on, each link from it works **{strength_percent}% of the time**. $several_links
+
+$background Every trial starts afresh.""",
+    "guide_arrows": """# Arrows show the links
+
+An arrow goes **from the light that does the switching to the light that is switched on**.
+
+This arrow goes from A to B, so **A switches on B**. The arrows among a device’s lights make up its network.""",
+    "guide_draw": """# Draw the network
+
+$candidates
+
+To draw an arrow, **press the light where it starts and then the light where it ends**, or drag from one to the
+other. Try it here. $draw_none""",
+    "guide_zapper": _TESTS + "You choose **one test for each device**. Press a light to try it.",
+    "guide_zapper_each": _TESTS + "You choose **each test** yourself. Press a light to try it.",
+    "guide_yoked": _TESTS
+    + "You do not choose the tests yourself. You watch those that **an earlier participant** chose, and see what "
+    "that person saw. Here B is fixed on.",
+    "guide_plan": """# With each device
+
+$plan
+
+A device keeps the same network throughout$memory. $rating $blocks""",
+    "check_direction_a": "B switches on A",
+    "check_direction_b": "A switches on B",
+    "check_direction_why": "An arrow starts at the light that does the switching, and points at the one switched on.",
+    "check_copying": "Here a link goes from $source to B. When $source is on, how often does the link work?",
+    "check_copying_always": "Every time",
+    "check_copying_never": "Never",
+    "check_copying_why": "A link works {strength_percent}% of the time.",
+    "check_draw": "Draw this network: $other switches on A.",
+    "check_draw_why": "You need one arrow, from $other to A. Press $other first, and then A.",
+    "check_grid": "Tick two networks that have one arrow each: “A switches on B” and “$other switches on A”.",
+    "check_grid_why": "Tick only the arrow from A to B, and the arrow from $other to A.",
+    "check_pick": "Press the network in which $other switches on A.",
+    "check_pick_why": "Press the picture with an arrow from $other to A.",
+    "check_zap": "$try_test",
+    "check_zap_why": "$try_test_why",
+    "check_zapped": "A link goes from A to B. If A is off and B is fixed on, what does B do?",
+    "check_zapped_copy": "It goes off, like A",
+    "check_zapped_zzz": "It stays on",
+    "check_zapped_why": "A fixed light stays as it was set, whatever the other lights do.",
+    "block_title": "A new device",
+    "block_count": "Device {block} of {blocks}",
+    "block_note": "This device has its own network. What the last one did tells you nothing about it.",
+    "block_first_note": "Well done, you are ready. Here is your first device.",
+    "alien": "Light {alien}",
+    "thinks": "Light {alien}: {word}.",
+    "reads": "{thinker} switches on {reader}",
+    "watch_title": "Watch the lights",
+    "zapped_title": "The result of the test",
+    "history_zapped": "Fixed",
+    "first_title": "Which lights switch on which?",
+    "final_title": "Your final answer",
+    "draw_start": "Press where an arrow starts, then where it ends. Or drag from one light to the other.",
+    "draw_from": "Now press the light that {alien} switches on.",
+    "zap_title": "$choose_test",
+    "zap_button": "Fix {alien} on",
+}
+
+PHRASES = text.PHRASES | {
+    "chains": "A light that was switched on can switch on others in its turn.",
+    "several_links": "If several links lead to a light, one that works is enough.",
+    "background_some": "Each light also comes on **by itself {background_percent}% of the time**.",
+    "background_none": "A light **never comes on by itself**.",
+    "often_usually": "Most of the time, but not always",
+    "often_seldom": "Some of the time, but not always",
+    "fixing_one": "A test **fixes one light on**. That light stays on whatever the others do, and its links to other "
+    "lights work as usual.",
+    "fixing_any": "A test can **fix any of the lights on or off**, or leave them all free. A fixed light stays as it "
+    "was set whatever the others do, and its links to other lights work as usual.",
+    "try_test_one": "Make a test that fixes light $other on.",
+    "try_test_any": "Run a test with A fixed on and $other fixed off.",
+    "try_test_why_one": "A test fixes the light that you choose. Press light $other.",
+    "try_test_why_any": "Press A once and $other twice, and fix no other light. Then run the test.",
+    "choose_test_one": "Which light will you fix on?",
+    "choose_test_any": "Set up your test",
+    "candidates_paper": "Each device has a network of **one or two arrows**, and no two lights switch each other on.",
+    "candidates_all": "A device can have **any network without a loop**, even one with no arrows. So no two lights "
+    "switch each other on, and following the arrows never leads back to where you began.",
+    "candidates_list": "Each device has one of **$count networks**, which you can look up at any time under "
+    "**All networks**.",
+    "candidates_problem": "Each device comes with **its own set of possible networks**, which you will see. One of "
+    "them is the true one.",
+    "plan_once": "Choose one test, and watch it on **{zapped_trials} $more$tested**.",
+    "plan_each_trial": "Choose a test for each of **{zapped_trials} $more$tested**, and watch the result.",
+    "plan_single": "Choose **one test**, and watch the result.",
+    "plan_yoked": "Watch **{zapped_trials} $more$tested** in which an earlier participant tested the device.",
+    "blocks_one": "There is **one device**.",
+    "blocks_many": "There are **{blocks} devices**.",
+}

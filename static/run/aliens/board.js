@@ -1,0 +1,26 @@
+/** Where this study's nodes stand, and how to lay controls over them. */
+
+import { h } from "../../shared/dom.js";
+import { layout } from "../../shared/networks.js";
+import { config } from "../page.js";
+
+const { mechanism, nodes = 3 } = config.settings;
+
+export const isDevice = mechanism === "noisy-or";
+export const { letters, ring, at, arrow, span } = layout(nodes, isDevice || nodes !== 3);
+
+/** The nodes that a test fixes, each with "1" for on or zapped, or "0" for off. @param {string} test */
+export const fixedBy = (test) =>
+  new Map([...test.matchAll(/([A-E])(=0)?/g)].map(([, node, off]) => [node, off ? "0" : "1"]));
+
+/** Lays one element on each node of a picture. @type {(picture: SVGElement, kind: string, parts: HTMLElement[]) => HTMLElement} */
+export function overlay(picture, kind, parts) {
+  if (!ring) return h("div", { class: `row ${kind}` }, ...parts);
+  const box = /** @type {SVGSVGElement} */ (picture).viewBox.baseVal;
+  for (const [i, { style }] of parts.entries()) {
+    const [x, y] = at(letters[i]);
+    style.left = `${(100 * x) / box.width}%`;
+    style.top = `${(100 * (y - box.y)) / box.height}%`;
+  }
+  return h("div", { class: `spots ${kind}` }, ...parts);
+}

@@ -1,0 +1,25 @@
+/** Which drawings are allowed. `candidates` is null where any network without a loop is. */
+
+import { linksOf } from "../../shared/networks.js";
+import { config, words } from "../page.js";
+
+/** The nodes on a way along the arrows, both ends included. @type {(links: string[], from: string, to: string) => string[] | undefined} */
+function way(links, from, to) {
+  if (from === to) return [to];
+  const onward = links.filter((link) => link[0] === from).map((link) => way(links, link[2], to));
+  const [shortest] = onward.filter((nodes) => nodes !== undefined).sort((a, b) => a.length - b.length);
+  return shortest && [from, ...shortest];
+}
+
+/**
+ * Why `link` cannot join `links`, if it cannot. A drawing on the way to a candidate is allowed.
+ * @type {(links: string[], link: string, candidates: string[] | null) => (Node | string)[] | undefined}
+ */
+export function objection(links, link, candidates) {
+  const back = way(links, link[2], link[0]);
+  // With at most two arrows, that limit is the rule that the instructions give.
+  if (back && config.settings.candidates !== "paper")
+    return words("draw_loop", { loop: [link[0], ...back].join(" → ") });
+  const fits = (/** @type {string} */ name) => [link, ...links].every((drawn) => linksOf(name).includes(drawn));
+  return candidates && !candidates.some(fits) ? words("draw_refused") : undefined;
+}

@@ -1,0 +1,42 @@
+/** A test of any lights: each press takes a light from free to fixed on, to fixed off, and back. */
+
+import { h } from "../../shared/dom.js";
+import { actions, button, plain, speak, words } from "../page.js";
+import { letters, overlay } from "./board.js";
+import { look, stage } from "./stage.js";
+
+const SETTINGS = ["", "1", "0"];
+
+/** With no `respond`, it is there to be tried. @type {(block: number, respond?: Respond) => HTMLElement} */
+export function tester(block, respond) {
+  const scene = stage({ block, balloons: true });
+  const states = letters.map(() => "");
+  const test = () =>
+    letters.flatMap((light, i) => (states[i] ? light + (states[i] === "0" ? "=0" : "") : [])).join(" ");
+  const run = respond && button("test_run", (event) => respond(test() || "none", event), "primary");
+
+  /** @param {number} i */
+  const name = (i) =>
+    plain("thinks", { alien: letters[i], word: states[i] ? look.word(states[i], true) : plain("light_free") });
+
+  function update() {
+    scene.think(states, test());
+    for (const [i, control] of switches.entries()) {
+      control.setAttribute("aria-label", name(i));
+      control.replaceChildren(...(states[i] ? [] : words("light_free")));
+    }
+    run?.replaceChildren(...words(test() ? "test_run" : "test_run_free"));
+  }
+
+  const switches = letters.map((value, i) => {
+    const click = () => {
+      states[i] = SETTINGS[(SETTINGS.indexOf(states[i]) + 1) % SETTINGS.length];
+      update();
+      speak(name(i));
+    };
+    return h("button", { type: "button", value, click });
+  });
+  scene.element.append(overlay(scene.picture, "targets switches", switches));
+  update();
+  return h("div", {}, scene.element, h("p", { class: "hint" }, ...words("test_hint")), run && actions(run));
+}

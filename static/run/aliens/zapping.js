@@ -1,0 +1,26 @@
+/** A test of one node: a press zaps an alien, or switches a light on. */
+
+import { h } from "../../shared/dom.js";
+import { speak, words } from "../page.js";
+import { fixedBy, letters, overlay } from "./board.js";
+import { look, stage, thoughtWords } from "./stage.js";
+
+/** What a test shows where there are no links, for the instructions. @param {string} test */
+export const unlinked = (test) => letters.map((node, i) => look.alone(i, fixedBy(test).get(node)));
+
+/** With no `respond`, it is there to be tried. @type {(block: number, respond?: Respond) => HTMLElement} */
+export function tester(block, respond) {
+  const scene = stage({ block, balloons: true, zapper: true });
+  const buttons = letters.map((alien) => {
+    const click = (/** @type {Event} */ event) => {
+      if (respond && !respond(alien, event)) return;
+      scene.think(respond ? [] : unlinked(alien), alien).element.classList.add("firing");
+      if (!respond) speak(...thoughtWords(unlinked(alien), alien));
+      for (const target of buttons) target.classList.toggle("fired", target.value === alien);
+    };
+    return h("button", { type: "button", value: alien, click }, h("span", {}, ...words("zap_button", { alien })));
+  });
+  // The targets lie over the aliens, clear of where Next and Submit were, so a resting pointer favours none.
+  scene.element.append(overlay(scene.picture, "targets", buttons));
+  return scene.element;
+}
