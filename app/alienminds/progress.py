@@ -1,8 +1,10 @@
 """Long work says how far it is. Whoever started it chooses how that is shown, and by default it is not."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -35,3 +37,26 @@ def counting(label: str, total: int, items: Iterable[Item]) -> Iterator[Item]:
         for item in items:
             yield item
             progress(1)
+
+
+def noted_in(path: Path, work: Callable[[], Item]) -> Item:
+    """What `work` returns. Meanwhile the file holds its stage as JSON, for other processes to read."""
+
+    def note(label: str, done: int = 0, total: int | None = None) -> None:
+        (draft := path.with_suffix(".draft")).write_text(json.dumps({"label": label, "done": done, "total": total}))
+        draft.replace(path)
+
+    @contextmanager
+    def display(label: str, total: int | None) -> Iterator[Progress]:
+        done = 0
+
+        def progress(more: int) -> None:
+            nonlocal done
+            note(label, done := done + more, total)
+
+        progress(0)
+        yield progress
+        note("Working")
+
+    with shown_by(display):
+        return work()

@@ -10,7 +10,8 @@ from tests.helpers import open_study
 
 
 def assert_figures_show_and_download(page, count):
-    assert page.locator("figure img").evaluate_all("all => all.map(img => img.naturalWidth > 0)") == [True] * count
+    expect(page.locator("figure img")).to_have_count(count, timeout=90_000)
+    page.locator("figure img").evaluate_all("all => Promise.all(all.map(img => img.decode()))")
     for kind, start in [("SVG", b"<?xml"), ("PDF", b"%PDF"), ("CSV", b"")]:
         with page.expect_download() as download:
             page.get_by_role("link", name=f"{kind}:").first.click()
@@ -41,5 +42,6 @@ def test_the_report_its_file_and_a_plan(sqlite, server, browser, new_page, tmp_p
     page.get_by_label("Participants in each condition").fill("12")
     page.get_by_label("Blocks").fill("3")
     click(page, "Simulate")
-    expect(page.get_by_text("each participant saw 3 blocks")).to_be_visible()
     assert_figures_show_and_download(page, 1)
+    expect(page.get_by_text("each participant saw 3 blocks")).to_be_visible()
+    expect(page.get_by_role("status")).to_have_text("The results are ready.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..progress import stage
 from .shared import set_option
 
 if TYPE_CHECKING:
@@ -165,7 +166,8 @@ def predict(
     _tune_process()
     from ..reports import predictions, trial_files
 
-    blocks = trial_files.read_blocks(file, sheet, changes)
+    with stage("Reading the file"):
+        blocks = trial_files.read_blocks(file, sheet, changes)
     click.echo("\n".join(predictions.predict(blocks, out, changes, learner, tables, seed)))
 
 

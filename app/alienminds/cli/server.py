@@ -43,7 +43,8 @@ def backup(file: Path) -> None:
     from ..store.backups import back_up
     from ..store.migrate import open_database
 
-    back_up(database := open_database(), file)
+    with progress_bar("Backing up", None):
+        back_up(database := open_database(), file)
     log_backup(database, COMMAND_LINE)
     click.echo(f"Backed up to {file}. It holds recruiter IDs and free text, so keep it private.")
 

@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Flask, redirect, url_for
 
-from . import access, accounts, analysis, design, display, downloads, participants, payments, studies
+from . import access, accounts, analysis, design, display, downloads, participants, payments, studies, waiting
 
 
 def install(app: Flask) -> None:
     dashboard = Blueprint("admin", __name__, url_prefix="/admin")
     dashboard.before_request(access.guard)
-    for module in (access, accounts, studies, design, participants, payments, downloads, analysis):
+    for module in (access, accounts, studies, design, participants, payments, downloads, analysis, waiting):
         dashboard.register_blueprint(module.routes)
     app.register_blueprint(dashboard)
     app.register_blueprint(downloads.api)

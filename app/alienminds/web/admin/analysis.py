@@ -1,5 +1,7 @@
 """A study's report, and the planning page. Both are worked out apart from the server's workers."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request
 
 from ...collection.audit import log_export
@@ -12,8 +14,8 @@ from ...tasks import TASKS
 from ...tasks.run import Json
 from ..context import database, study_named
 from .access import me
-from .apart import run_apart
 from .shared import chosen_data, study_page
+from .waiting import comes_later, run_watched
 
 routes = Blueprint("analysis", __name__)
 
@@ -31,7 +33,8 @@ def _report_sections(database_url: str, slug: str, data: str) -> str:
 
     with Database(database_url).read() as connection:
         dataset = sources.from_database(connection, find_study(connection, slug), data)
-    return page.as_fragment(report.document(report.analyse(dataset, analysis.Choices())))
+    results = page.results_to_draw(partial(report.analyse, dataset, analysis.Choices()))
+    return page.as_fragment(report.document(results))
 
 
 def _plan_sections(name: str, values: Json, participants: int) -> str:
@@ -39,7 +42,8 @@ def _plan_sections(name: str, values: Json, participants: int) -> str:
     from ...reports.analysis import page
     from ...simulation.planning import plan
 
-    return page.as_fragment(plan.document(plan.plan(name, parse_settings(values), participants)))
+    results = page.results_to_draw(partial(plan.plan, name, parse_settings(values), participants))
+    return page.as_fragment(plan.document(results))
 
 
 @routes.get("/studies/<slug>/report")
@@ -47,8 +51,8 @@ def report(slug: str) -> str:
     study = study_named(slug)
     data, counts = chosen_data(study)
     sections = None
-    if counts.get(data):
-        sections = run_apart(_report_sections, database().url, study.slug, data)
+    if counts.get(data) and not comes_later():
+        sections = run_watched(partial(_report_sections, database().url, study.slug, data))
         log_export(database(), me().name, study.slug, f"the report of {data} data, to the dashboard")
     return study_page("report", study, data=data, counts=counts, sections=sections)
 
@@ -67,7 +71,8 @@ def plan() -> tuple[str, int]:
                 raise Invalid({"participants": "give a whole number"})
             values = designs[design][1] | {key: text for key in _NUMBERS if (text := request.args.get(key, "").strip())}
             parse_settings(values)
-            sections = run_apart(_plan_sections, design.partition(":")[2], values, participants)
+            if not comes_later():
+                sections = run_watched(partial(_plan_sections, design.partition(":")[2], values, participants))
         except Refusal as refusal:
             error = refusal
     labels = {key: label for key, (label, _) in designs.items()}

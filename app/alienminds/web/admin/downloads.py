@@ -1,5 +1,6 @@
 """Downloads, by login and by API token."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,8 +15,8 @@ from ...store.home import home
 from ...store.studies import DATA_KINDS
 from ..context import database, study_named
 from .access import me
-from .apart import run_apart
 from .shared import chosen_data, study_page
+from .waiting import run_watched
 
 routes = Blueprint("downloads", __name__, url_prefix="/studies/<slug>/data")
 api = Blueprint("api", __name__, url_prefix="/api")
@@ -60,7 +61,7 @@ def _send(account: Account, who: str, slug: str, name: str) -> Response:
         raise Forbidden("Only an admin can download recruiter IDs and free text.")
     with TemporaryDirectory(dir=home(), prefix="download-") as folder:
         path = Path(folder, name)
-        run_apart(write_download, database().url, study.slug, data, name, path)
+        run_watched(partial(write_download, database().url, study.slug, data, name, path))
         log_export(database(), who, study.slug, f"{name} of {data} data")
         # The open file outlives its folder.
         response = send_file(path, as_attachment=True, download_name=f"{study.slug}-{data}-{name}", conditional=False)

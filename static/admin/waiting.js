@@ -1,0 +1,105 @@
+/** Progress for downloads, reports and plans. Without this script, the same addresses answer when the work is done. */
+
+import { h } from "../shared/dom.js";
+
+const POLL_MS = 500;
+const PROGRESS_URL = document.body.dataset.progress;
+
+/** @param {string} html */
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+
+/** Screen readers announce each stage, and can read the count on request. */
+function meter() {
+  const label = h("span", { role: "status" });
+  const count = h("span");
+  const bar = h("progress", { "aria-label": "Progress" });
+  /** @param {{label: string, done?: number, total?: number | null}} stage */
+  function show({ label: name, done = 0, total }) {
+    if (label.textContent !== name) label.textContent = name;
+    count.textContent = total ? `${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "";
+    if (total) Object.assign(bar, { max: total, value: done });
+    else bar.removeAttribute("value");
+  }
+  return { element: h("div", { class: "waiting" }, label, count, bar), show };
+}
+
+/**
+ * Shows in `place` how far the server is with `url`, and then why it failed, if it did.
+ * @param {string} url
+ * @param {Element} place
+ * @param {(reply: Response) => Promise<string>} use Takes the result, and says what became of it.
+ */
+async function fetchSlowly(url, place, use) {
+  const key = Array.from(crypto.getRandomValues(new Uint8Array(32)), (byte) => (byte % 16).toString(16)).join("");
+  const { element, show } = meter();
+  let working = true;
+  async function poll() {
+    const stage = await fetch(`${PROGRESS_URL}?key=${key}`, { redirect: "error" })
+      .then((reply) => reply.json())
+      .catch(() => null);
+    if (!working) return;
+    if (stage) show(stage);
+    setTimeout(poll, POLL_MS);
+  }
+  /** @param {string} message */
+  const fail = (message) => place.replaceChildren(h("p", { class: "message error", role: "alert" }, message));
+
+  place.replaceChildren(element);
+  show({ label: "Starting" });
+  setTimeout(poll, POLL_MS);
+  try {
+    const reply = await fetch(url, { headers: { "X-Progress": key } }).finally(() => {
+      working = false;
+    });
+    if (reply.redirected) return location.reload(); // Signed out.
+    if (!reply.ok) {
+      const reason = parsed(await reply.text()).querySelector("main p")?.textContent;
+      return fail(reason ?? `The server answered with the error ${reply.status}. Try again.`);
+    }
+    show({ label: "Receiving" });
+    show({ label: await use(reply) });
+    element.querySelector("progress")?.remove();
+  } catch {
+    fail("The connection to the server was lost. Try again.");
+  }
+}
+
+/** @type {WeakMap<Element, Element>} */
+const places = new WeakMap();
+
+/** @param {HTMLAnchorElement} link */
+function download(link) {
+  const place = places.get(link) ?? h("div");
+  places.set(link, place);
+  if (place.querySelector("progress")) return;
+  link.parentElement?.after(place);
+  fetchSlowly(link.href, place, async (reply) => {
+    const name = reply.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1] ?? "download";
+    const href = URL.createObjectURL(await reply.blob());
+    h("a", { href, download: name }).click();
+    setTimeout(URL.revokeObjectURL, 60_000, href);
+    return `${name} is ready.`;
+  });
+}
+
+for (const link of document.querySelectorAll("a")) {
+  if (link.closest("[data-later]")) link.search += `${link.search && "&"}later=1`;
+  if (!link.hasAttribute("data-download")) continue;
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    download(link);
+  });
+}
+
+for (const form of document.querySelectorAll("form[data-later]")) {
+  form.append(h("input", { type: "hidden", name: "later", value: 1 }));
+}
+
+for (const place of document.querySelectorAll("[data-pending]")) {
+  place.scrollIntoView({ block: "nearest" });
+  fetchSlowly(`${place.getAttribute("data-pending")}`, place, async (reply) => {
+    place.append(...(parsed(await reply.text()).querySelector("#result")?.childNodes ?? []));
+    return "The results are ready.";
+  });
+}

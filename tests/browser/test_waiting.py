@@ -1,0 +1,68 @@
+"""What a researcher sees while a download, a report or a plan is made."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from alienminds.simulation.simulate import simulate
+from tests.browser.player import PHONE, assert_accessible
+from tests.browser.test_dashboard import click, create_admin, downloaded
+from tests.helpers import open_study, tables_in
+
+
+@pytest.fixture
+def dashboard(sqlite, server, new_page):
+    open_study(sqlite)
+    simulate(sqlite, "s", 6, "ideal", {}, seed=0)
+
+    create_admin(first := new_page(), server)
+
+    def open_page(path, **device):
+        page = new_page(storage_state=first.context.storage_state(), **device)
+        page.set_default_timeout(90_000)
+        page.goto(f"{server.url}/admin{path}")
+        return page
+
+    return open_page
+
+
+def test_a_download_shows_its_stage_and_starts_once(dashboard):
+    page, held = dashboard("/studies/s/data?data=simulated", **PHONE), []
+    stage = {"label": "Exporting participants", "done": 1200, "total": 5000}
+    page.route("**/progress?*", lambda route: route.fulfill(body=json.dumps(stage)))
+    page.route("**/dataset.zip?*", lambda route: held.append(route))
+    page.get_by_role("link", name="Dataset (zip)").dblclick()
+    expect(page.get_by_role("status")).to_have_text("Exporting participants")
+    expect(page.get_by_text("1,200 of 5,000")).to_be_visible()
+    assert page.get_by_role("progressbar").evaluate("bar => bar.position") == 0.24
+    assert_accessible(page)
+    assert len(held) == 1
+    with page.expect_download() as download:
+        held[0].continue_()
+    assert download.value.suggested_filename == "s-simulated-dataset.zip"
+    assert len(tables_in(download.value.path())["participants"]) == 6
+    expect(page.get_by_role("status")).to_have_text("s-simulated-dataset.zip is ready.")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_failure_is_explained_in_place(dashboard):
+    page = dashboard("/plan")
+    page.get_by_label("Participants in each condition").fill("1")
+    click(page, "Simulate")
+    expect(page.get_by_role("alert")).to_contain_text("6 to 2,000", timeout=90_000)
+
+    page.goto(page.url.replace("/plan", "/studies/s/data"))
+    page.route("**/dataset.zip?*", lambda route: route.abort(), times=1)
+    click(page, "Dataset (zip)")
+    expect(page.get_by_role("alert")).to_contain_text("connection to the server was lost")
+    page.context.clear_cookies()
+    click(page, "Dataset (zip)")
+    expect(page.get_by_label("Password")).to_be_visible()
+
+
+def test_reports_and_downloads_need_no_script(dashboard):
+    page = dashboard("/studies/s/report?data=simulated&later=1", java_script_enabled=False)
+    click(page, "Show the results")
+    expect(page.locator("figure")).to_have_count(2)
+    assert json.loads(downloaded(page, "Download as JSON").read_bytes())["participants"] == 6
