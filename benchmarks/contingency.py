@@ -32,19 +32,27 @@ def timed(work):
     return work(), time.perf_counter() - start
 
 
-def main():
+def draw_tables(count):
     rng = np.random.default_rng()
-    sizes = rng.integers(1, 101, (2 * TABLES, 2))
+    sizes = rng.integers(1, 101, (2 * count, 2))
     hits = rng.integers(sizes + 1)
     tables = np.column_stack([hits[:, 0], (sizes - hits)[:, 0], hits[:, 1], (sizes - hits)[:, 1]])
-    tables = rng.permutation(np.unique(tables, axis=0))[:TABLES]
+    return rng.permutation(np.unique(tables, axis=0))[:count]
+
+
+def write_tables(path, tables):
+    np.savetxt(path, tables, "%d", ",", header="a,b,c,d", comments="")
+
+
+def main():
+    tables = draw_tables(TABLES)
     exact, seconds = timed(lambda: contingency.support(*tables.T))
     print(f"alienminds, noisy-OR support: {TABLES / seconds:,.0f} tables/s")
     print(
         f"alienminds, every model: {timed(lambda: contingency.predictions(*tables.T))[1]:.3f} s for {TABLES:,} tables"
     )
     with TemporaryDirectory() as folder:
-        np.savetxt(path := Path(folder, "tables.csv"), tables, "%d", ",", header="a,b,c,d", comments="")
+        write_tables(path := Path(folder, "tables.csv"), tables)
         result, seconds = timed(lambda: run("contingency", path))
     assert result.stdout.count("\n") == TABLES + 1
     print(f"alienminds contingency, the whole command: {seconds:.2f} s")

@@ -8,13 +8,21 @@ from unittest.mock import patch
 import psutil
 from sqlalchemy import func, literal, select
 
+from alienminds.collection.studies import create_study
 from alienminds.simulation.simulate import simulate
 from alienminds.store import schema
 from alienminds.store.migrate import open_database
+from alienminds.studies.presets import PRESETS
 from tests.postgresql import PROGRAMS, Cluster
 from tests.processes import Server
 
 DATABASES = ("SQLite", "PostgreSQL") if PROGRAMS else ("SQLite",)
+DESIGNS = {name: {"preset": name} for name in PRESETS}
+DESIGNS["exp1, two conditions"] = {"preset": "exp1", "conditions": {"a": {}, "b": {"alpha": 0.7}}}
+_LEARNERS = {
+    "two_choice": [("bayesian", {"gamma": g, "delta": d}) for g, d in [("0", "0"), ("2", "0"), ("2", "inf")]],
+    "zapper": [("rational_test_2", {})],
+}
 
 
 @contextmanager
@@ -46,6 +54,19 @@ def serving():
         descendants = psutil.Process(server.process.pid).children(recursive=True)
         server.stop()
         psutil.wait_procs(descendants, 10)  # Long work runs in a session of its own, and ends soon after.
+
+
+@contextmanager
+def study_of(design, participants, kind="SQLite"):
+    """A fresh database whose study `s` has copies of up to 250 bots."""
+    with fresh_database(kind) as database:
+        study = create_study(
+            database, "benchmark", "s", DESIGNS[design] | {"bonus_per_point": "0.01", "bonus_cap": "2"}
+        )
+        if participants:
+            learners = _LEARNERS.get(study.settings.base.task.name, [("ideal", {})])
+            fill(database, "s", participants, learners, max(n for n in range(1, 251) if participants % n == 0))
+        yield database
 
 
 def fill(database, slug, participants, learners=(("ideal", {}),), distinct=100):

@@ -6,12 +6,16 @@ import json
 import os
 import re
 import shutil
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psutil
+import urllib3
 import websockets
 
 from benchmarks.client import Connection
+from benchmarks.measuring import with_memory
 from benchmarks.peers import installed, running
 from tests.processes import free_port
 
@@ -58,6 +62,23 @@ class Live(Pages):
     async def respond(self):
         await self.socket.send(json.dumps("cause"))
         return "saved" in await self.socket.recv()
+
+
+def export(folder, participants, rounds, runs):
+    """The cost of each run and the CSV, with a row for each round. Each run has a fresh server, counted alone."""
+    with serving(folder, "", rounds) as port:
+        asyncio.run(start_paths(port, "pages", participants))
+    with closing(sqlite3.connect(Path(folder, "db.sqlite3"))) as database, database:
+        database.execute("UPDATE pages_player SET answer = 'cause'")
+    replies = []
+
+    def run():
+        with serving(folder, "", rounds) as port:
+            servers = [child for child in psutil.Process().children() if "prodserver" in child.cmdline()]
+            url = f"http://127.0.0.1:{port}/api/export_app?app=pages"
+            return with_memory(lambda: replies.append(urllib3.request("GET", url, timeout=None)), lambda: servers)
+
+    return [run() for _ in range(runs)], replies[-1].data
 
 
 def measure(app, folder, url, count, timed):

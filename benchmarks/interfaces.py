@@ -1,0 +1,175 @@
+"""What `features` measures. Each part yields the names of its features, with a function that gives each one's cost."""
+
+import csv
+import statistics
+import subprocess
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+import urllib3
+from playwright.sync_api import sync_playwright
+
+from alienminds import bayes
+from alienminds.bayes import contingency, fitting
+from alienminds.bayes.clustering import cluster
+from alienminds.collection.accounts import create_api_token, create_first_admin
+from alienminds.reports.downloads import DOWNLOADS
+from alienminds.simulation.planning.plan import FEWEST, MOST
+from alienminds.store.home import home
+from alienminds.store.kept_backups import backup_folder
+from alienminds.tasks.aliens.vocabulary import WORDS
+from benchmarks import models
+from benchmarks.contingency import draw_tables, write_tables
+from benchmarks.measuring import Cost, command, timed
+from benchmarks.setting import fresh_database, serving, study_of
+from tests.browser.player import launch
+from tests.helpers import PASSWORD
+from tests.processes import COMMAND
+
+LOADS = 5
+GENERAL_PAGES = ("/", "/new", "/plan", "/accounts", "/account", "/log")
+STUDY_PAGES = (
+    *("", "/settings", "/conditions", "/texts", "/questions", "/manage", "/recruit", "/payments", "/data"),
+    *("/participants", "/participants?q=abc", "/participants/{last}", "/participants/{last}/blocks/1"),
+    "/report?later=1",
+)
+
+
+class Bench(NamedTuple):
+    """The parts share one `exp1` study of `size` participants, in a database of this `kind`."""
+
+    size: int
+    kind: str
+    token: str
+    designs: list[str]
+    """Those whose reports are timed."""
+
+
+@contextmanager
+def prepared(size, kind, designs):
+    with study_of("exp1", size, kind) as database:
+        (backup_folder() / "auto-benchmark.sqlite3").touch()  # Or a server would make its first backup meanwhile.
+        token = create_api_token(database, create_first_admin(database, "admin", PASSWORD), "benchmark")
+        yield Bench(size, kind, token, designs)
+
+
+def start(bench):
+    def show_help():
+        subprocess.run([COMMAND, "--help"], stdout=subprocess.DEVNULL, check=True)
+
+    def serve():
+        with ExitStack() as stack:
+            return timed(stack.enter_context, serving())
+
+    yield "`--help`", lambda: statistics.median_low(timed(show_help) for _ in range(LOADS))
+    yield "`serve`, until it answers", lambda: statistics.median_low(serve() for _ in range(3))
+
+
+def commands(bench):
+    size, folder, copy = bench.size, home() / "export", home() / "backup.sqlite3"
+    export, back_up = cache(partial(command, "export", "s", "--out", folder)), cache(partial(command, "backup", copy))
+
+    def analyze_export():
+        export()
+        return command("analyze", folder, "--json")
+
+    def simulate():
+        with study_of("exp1", 0, bench.kind):
+            return command("simulate", "s", "--participants", size)
+
+    def restore():
+        back_up()
+        with fresh_database(bench.kind):
+            return command("restore", copy)
+
+    def predict():
+        words, zapped, answers = models.draw(4 * size, np.random.default_rng())
+        spelling = np.array([*WORDS[: models.WORDS], "ZZZ"])
+        with (path := home() / "trials.csv").open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["participant", "block", "trial", "zapped", "word_a", "word_b", "word_c", "first_answer"])
+            for i, answer in enumerate(answers.tolist()):
+                trials = zip(np.array([*"ABC", ""])[zapped[i]].tolist(), spelling[words[i]].tolist(), strict=True)
+                writer.writerows([i // 4, i % 4 + 1, t, zap, *seen, answer] for t, (zap, seen) in enumerate(trials, 1))
+        return command("predict", path, "--out", home() / "predictions")
+
+    def score_tables():
+        write_tables(path := home() / "tables.csv", draw_tables(size))
+        return command("contingency", path)
+
+    yield "`simulate`", simulate
+    yield "`export`", export
+    yield "`analyze --json`", partial(command, "analyze", "s", "--json")
+    yield "`analyze --json`, of the export", analyze_export
+    yield "`predict`, 4 `exp2` blocks each", predict
+    yield "`contingency`, a table each", score_tables
+    for preset in ("exp1", "exp2"):
+        options = "--preset", preset, "--participants", np.clip(size, FEWEST, MOST), "--out", home() / "plan.html"
+        yield f"`plan` of `{preset}`, for {MOST:,} at most", partial(command, "plan", *options)
+    yield "`backup`", back_up
+    yield "`restore`", restore
+
+
+def reports(bench):
+    def report(design):
+        with ExitStack() as stack:
+            if design != "exp1":
+                stack.enter_context(study_of(design, bench.size, bench.kind))
+            return command("analyze", "s", "--out", home() / "report.html")
+
+    for design in bench.designs:
+        yield design, partial(report, design)
+
+
+def downloads(bench):
+    def download(name):
+        replies, url = [], f"{server.url}/api/studies/s/{name}"
+        cost = timed(lambda: replies.append(urllib3.request("GET", url, headers=headers, timeout=None, retries=False)))
+        assert replies[0].status == 200, replies[0].data
+        return Cost(cost.seconds, f"{len(replies[0].data) / 1e3:,.0f} KB")
+
+    headers = {"Authorization": f"Bearer {bench.token}"}
+    with serving() as server:
+        for name in DOWNLOADS:
+            yield f"`{name}`", partial(download, name)
+
+
+def pages(bench):
+    """From the request to the load event."""
+
+    def load(path, times=LOADS):
+        seconds = []
+        for _ in range(times):
+            assert page.goto(url := f"{server.url}/admin{path}", timeout=0).ok and page.url == url, path
+            seconds.append(page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart") / 1000)
+        return Cost(statistics.median(seconds), str(Cost(max(seconds))) if times > 1 else "once")
+
+    with sync_playwright() as playwright, serving() as server:
+        page = launch(playwright).new_page()
+        # The Report tab is timed up to its progress bar, and the work that it asks for is timed apart.
+        page.add_init_script("window.fetch = () => new Promise(() => {})")
+        page.goto(f"{server.url}/admin/login")
+        page.get_by_label("Name").fill("admin")
+        page.get_by_label("Password").fill(PASSWORD)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        for path in (*GENERAL_PAGES, *(f"/studies/s{path}" for path in STUDY_PAGES)):
+            yield f"`{path.format(last='N')}`", partial(load, path.format(last=bench.size))
+        for path in ("/studies/s/report", "/plan?design=preset:exp2&participants=100"):
+            yield f"`{path}`, finished", partial(load, path, 1)
+
+
+def library(bench):
+    rng, pair = np.random.default_rng(), bayes.World(models.WORLD.mechanism, [bayes.COMMON_CAUSE, bayes.COMMON_EFFECT])
+    words = pair.sample(rng.choice(pair.names, (bench.size, 20)), [bayes.NO_ZAP] * 8, rng)
+    gamma, delta = rng.choice([[0, 0], [2, 0], [2, np.inf]], bench.size).T
+    said = rng.random(words.shape[:3]) < bayes.p_common_cause(
+        bayes.log_odds(pair, words, delta[:, None]), gamma[:, None, None]
+    )
+    yield "Log odds, `exp1`", partial(timed, bayes.log_odds, pair, words)
+    yield "Each person's γ and δ, `exp1`", partial(timed, fitting.fit_people, pair, words, said)
+    yield "Three clusters, `exp1`", partial(timed, cluster, fitting.fit_people(pair, words, said).squared_error, 3, rng)
+    yield "Posteriors and choice models, `exp2`", partial(timed, models.ours, *models.draw(8 * bench.size, rng))
+    yield "Models of one cause, a table each", partial(timed, contingency.predictions, *draw_tables(bench.size).T)
