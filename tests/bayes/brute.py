@@ -134,7 +134,8 @@ def forgetful(trials, tests, networks, process, forgetting):
     for shown, test in zip(trials, tests, strict=True):
         faded = {name: (1 - forgetting) * p + forgetting / len(networks) for name, p in belief.items()}
         weights = {name: p * process.chance(shown, name, test) for name, p in faded.items()}
-        belief = {name: weight / sum(weights.values()) for name, weight in weights.items()}
+        total = sum(weights.values())
+        belief = {name: weight / total for name, weight in weights.items()}
     return belief
 
 

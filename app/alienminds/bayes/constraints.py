@@ -32,7 +32,10 @@ class MarkovClass:
 
 
 def independence(values: Ints, one: int, other: int, given: tuple[int, ...]) -> float:
-    """The p of Pearson's χ², uncorrected, summed over the states of `given`. What never occurs adds no freedom."""
+    """The p of Pearson's χ², summed over the states of `given`, with Yates's correction where a table is 2 by 2.
+
+    A value that never occurs in a table adds no degree of freedom.
+    """
     from scipy.special import chdtrc  # Slow to load.
 
     def split(cell: Ints, node: int) -> tuple[Ints, Ints]:
@@ -45,10 +48,14 @@ def independence(values: Ints, one: int, other: int, given: tuple[int, ...]) -> 
         stratum = split(stratum, node)[0]
     (row, rows), (column, columns) = split(stratum, one), split(stratum, other)
     cell, cells = split(row, other)
-    margins = np.bincount(row)[row[cells]] * np.bincount(column)[column[cells]] / np.bincount(stratum)[stratum[cells]]
-    statistic = (np.bincount(cell) ** 2 / margins).sum() - len(values)
-    freedom = (np.bincount(stratum[rows]) - 1) @ (np.bincount(stratum[columns]) - 1)
-    return float(chdtrc(freedom, max(statistic, 0))) if freedom else 1.0
+    sizes, observed, table = np.bincount(stratum), np.bincount(cell), stratum[cells]
+    expected = np.bincount(row)[row[cells]] * np.bincount(column)[column[cells]] / sizes[table]
+    statistic = (np.bincount(table, observed**2 / expected) - sizes).clip(0)
+    freedom = (np.bincount(stratum[rows]) - 1) * (np.bincount(stratum[columns]) - 1)
+    # The four cells of a 2 by 2 table are all equally far from what is expected.
+    gap = (np.bincount(table, abs(observed - expected)) / np.bincount(table)).clip(0.5)
+    statistic *= np.where(freedom == 1, (1 - 0.5 / gap) ** 2, 1)
+    return float(chdtrc(freedom.sum(), statistic.sum())) if freedom.any() else 1.0
 
 
 def learn_class(words: ArrayLike, level: float = 0.05) -> MarkovClass:
