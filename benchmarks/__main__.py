@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from itertools import takewhile
 
-NAMES = ("models", "browser", "saving", "crowd", "kills", "features", "export", "contingency")
+NAMES = ("models", "learners", "browser", "saving", "crowd", "kills", "features", "export", "contingency")
 
 chosen = list(takewhile(lambda word: not word.startswith("-"), sys.argv[1:]))
 options = sys.argv[1 + len(chosen) :]

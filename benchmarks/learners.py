@@ -1,6 +1,5 @@
 """Five nodes in the library, MCMC against exact answers, and the constraint-based learner against pgmpy."""
 
-import json
 import logging
 import subprocess
 import sys
@@ -41,7 +40,9 @@ def five_nodes(kind):
         bayes.predict_zaps(world, "information_gain", posterior=world.posterior(words, zapped))
         times.append(1000 * (time.perf_counter() - start))
     peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]  # noqa: SIM115
-    print(f"| {kind} | {times[0]:.0f} ms | {median(times[1:]):.0f} ms | {max(times[1:]):.0f} ms | {int(peak) / 1024:.0f} MB |")
+    print(
+        f"| {kind} | {times[0]:.0f} ms | {median(times[1:]):.0f} ms | {max(times[1:]):.0f} ms | {int(peak) / 1024:.0f} MB |"
+    )
 
 
 def mcmc(rng):
@@ -56,35 +57,41 @@ def mcmc(rng):
             logs = known_families(mechanism, states, zapped) if mechanism else generic_families(states, zapped)
             exact = link_probabilities(logs.tolist(), found.links)
             error = max(abs(found.links[link] - p) for link, p in exact.items())
-            print(f"| {nodes} | {trials} | {'known' if mechanism else 'generic'} | {seconds:.1f} | {error:.3f} |", flush=True)
+            print(
+                f"| {nodes} | {trials} | {'known' if mechanism else 'generic'} | {seconds:.1f} | {error:.3f} |",
+                flush=True,
+            )
 
 
-def pgmpy_class(states):
+def by_pgmpy(states, what):
+    """Its `skeleton` or its `pdag`, spelled as a Markov class."""
     from pgmpy.estimators import PC
 
     table = pd.DataFrame(states, columns=list(LETTERS[: states.shape[1]]))
-    found = PC(table).estimate("stable", "chi_square", "pdag", 0.05, max_cond_vars=10, show_progress=False)
-    marked = [(a, b, ">") for a, b in found.directed_edges] + [(*sorted(x), "-") for x in found.undirected_edges]
-    return " ".join(f"{a}{mark}{b}" for a, b, mark in sorted(set(marked))) or "none"
+    found = PC(table).estimate("stable", "chi_square", what, 0.05, max_cond_vars=10, show_progress=False)
+    directed, undirected = (
+        ((), found[0].edges) if what == "skeleton" else (found.directed_edges, found.undirected_edges)
+    )
+    marked = {(a, b, ">") for a, b in directed} | {(*sorted(link), "-") for link in undirected}
+    return " ".join(f"{a}{mark}{b}" for a, b, mark in sorted(marked)) or "none"
 
 
-def constraints(rng, cases=40):
+def constraints(rng, cases=50):
     warnings.simplefilter("ignore")
     logging.disable()
-    pgmpy_class(device_trials(3, [""] * 50, rng))
-    seconds, same, skeletons = np.zeros(2), 0, 0
+    by_pgmpy(device_trials(3, [""] * 50, rng), "pdag")
+    ours = theirs = skeletons = consistent = same = 0
     for case in range(cases):
-        states, found = device_trials(3 + case % 5, [""] * 5000, rng), []
-        for i, learn in enumerate((lambda s: str(bayes.learn_class(s)), pgmpy_class)):
-            start = time.perf_counter()
-            found.append(learn(states))
-            seconds[i] += time.perf_counter() - start
-        same += found[0] == found[1]
-        skeletons += len({frozenset(frozenset(link[::2]) for link in text.split()) for text in found}) == 1
-        if found[0] != found[1]:
-            print(json.dumps({"ours": found[0], "pgmpy": found[1]}))
-    print(f"Of {cases} data sets, {skeletons} have pgmpy's skeleton and {same} its class.")
-    print(f"Seconds: ours {seconds[0]:.2f}, pgmpy {seconds[1]:.2f}.")
+        states, start = device_trials(3 + case % 5, [""] * 5000, rng), time.perf_counter()
+        found, middle = bayes.learn_class(states), time.perf_counter()
+        expected = by_pgmpy(states, "pdag")
+        ours, theirs = ours + middle - start, theirs + time.perf_counter() - middle
+        links = frozenset(tuple(sorted(link)) for link in found.directed | found.undirected)
+        skeletons += str(bayes.MarkovClass(frozenset(), links)) == by_pgmpy(states, "skeleton")
+        if found.networks():
+            consistent, same = consistent + 1, same + (str(found) == expected)
+    print(f"Of {cases} data sets, {skeletons} have pgmpy's skeleton. In {consistent} the tests do not conflict,")
+    print(f"and {same} of those have its class. Seconds: ours {ours:.2f}, pgmpy {theirs:.2f}.")
 
 
 def main():

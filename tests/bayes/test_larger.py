@@ -65,7 +65,10 @@ def test_the_values_of_tests(history):
     gains = [brute.worth("information_gain", belief, process, test) for test in world.zaps]
     assert brute.entropy(posterior) - bayes.expected_entropy(world, posterior) == approx(gains, abs=1e-10)
     for model in ("information_gain", "probability_gain", "positive_testing", "mixture"):
-        got, values = bayes.predict_zaps(world, model, posterior=posterior, tau=0.5), brute.values(model, belief, process)
+        got, values = (
+            bayes.predict_zaps(world, model, posterior=posterior, tau=0.5),
+            brute.values(model, belief, process),
+        )
         assert got.value == approx(values, abs=1e-5)
         assert got.probability == approx(brute.choice([-value for value in values], 2), abs=1e-5)
 
@@ -90,12 +93,16 @@ def test_every_network_of_five_nodes_against_brute_force():
     joint = np.array([world.likelihood([states], "A")[0] * posterior for states in process.outcomes if states[0]])
     gain = world.forecast.probability_gain(posterior)[0]
     assert gain == approx(joint.max(1).sum() - posterior.max())
-    assert bayes.expected_entropy(world, posterior)[0] == approx(-xlogy(joint, joint / joint.sum(1)[:, None]).sum() / log(2))
+    assert bayes.expected_entropy(world, posterior)[0] == approx(
+        -xlogy(joint, joint / joint.sum(1)[:, None]).sum() / log(2)
+    )
 
 
 @pytest.mark.parametrize("test", ["", "B", "A C=0", "A=0 D"])
 @pytest.mark.parametrize(
-    "process", [brute.Lights(0.7, 0.2, 4), brute.Lights(1, 0, 4), brute.Words(0.6, 2, 4)], ids=["noisy", "sure", "words"]
+    "process",
+    [brute.Lights(0.7, 0.2, 4), brute.Lights(1, 0, 4), brute.Words(0.6, 2, 4)],
+    ids=["noisy", "sure", "words"],
 )
 def test_samples_follow_the_mechanism(process, test):
     count, network, device = 20_000, "A>D C>A C>D D>B", isinstance(process, brute.Lights)

@@ -31,10 +31,11 @@ class MarkovClass:
         ]
 
 
-def independence(values: Ints, one: int, other: int, given: tuple[int, ...]) -> float:
+def independence(values: Ints, counts: Ints, one: int, other: int, given: tuple[int, ...]) -> float:
     """The p of Pearson's χ², summed over the states of `given`, with Yates's correction where a table is 2 by 2.
 
-    A value that never occurs in a table adds no degree of freedom.
+    `values` holds the different trials, and `counts` how often each occurs. A value that never occurs in a table adds no
+    degree of freedom.
     """
     from scipy.special import chdtrc  # Slow to load.
 
@@ -48,8 +49,8 @@ def independence(values: Ints, one: int, other: int, given: tuple[int, ...]) -> 
         stratum = split(stratum, node)[0]
     (row, rows), (column, columns) = split(stratum, one), split(stratum, other)
     cell, cells = split(row, other)
-    sizes, observed, table = np.bincount(stratum), np.bincount(cell), stratum[cells]
-    expected = np.bincount(row)[row[cells]] * np.bincount(column)[column[cells]] / sizes[table]
+    sizes, observed, table = np.bincount(stratum, counts), np.bincount(cell, counts), stratum[cells]
+    expected = np.bincount(row, counts)[row[cells]] * np.bincount(column, counts)[column[cells]] / sizes[table]
     statistic = (np.bincount(table, observed**2 / expected) - sizes).clip(0)
     freedom = (np.bincount(stratum[rows]) - 1) * (np.bincount(stratum[columns]) - 1)
     # The four cells of a 2 by 2 table are all equally far from what is expected.
@@ -60,7 +61,7 @@ def independence(values: Ints, one: int, other: int, given: tuple[int, ...]) -> 
 
 def learn_class(words: ArrayLike, level: float = 0.05) -> MarkovClass:
     """The stable PC algorithm on observed trials, of the shape (trials, nodes). `level` is each test's."""
-    values, _ = categories(words)
+    values, counts = np.unique(categories(words)[0], axis=0, return_counts=True)
     nodes = range(values.shape[1])
     if not (len(values) and 2 <= len(nodes) <= len(LETTERS)):
         raise ValueError(f"The constraint-based learner needs one or more trials of 2 to {len(LETTERS)} nodes.")
@@ -70,11 +71,12 @@ def learn_class(words: ArrayLike, level: float = 0.05) -> MarkovClass:
         around = {a: [b for b in nodes if (a, b) in linked] for a in nodes}
         for a, b in combinations(nodes, 2):
             sets = {given for x in (a, b) for given in combinations([y for y in around[x] if y not in (a, b)], size)}
-            for given in sorted(sets) if (a, b) in linked else ():
-                if independence(values, a, b, given) >= level:
+            if (a, b) in linked and sets:
+                # Taking the set that separates them best keeps the result from depending on the nodes' order.
+                p, given = max((independence(values, counts, a, b, given), given) for given in sets)
+                if p >= level:
                     linked -= {(a, b), (b, a)}
                     separated_by[a, b] = given
-                    break
     arrows = {
         (end, middle)
         for (a, b), given in separated_by.items()
