@@ -39,13 +39,13 @@ def reset_password(name: str) -> None:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Copy the whole database to FILE. The server may keep running."""
-    from ..collection.audit import COMMAND_LINE, log_backup
+    from ..collection.audit import COMMAND_LINE, log_alone
     from ..store.backups import back_up
     from ..store.migrate import open_database
 
     with progress_bar("Backing up", None):
         back_up(database := open_database(), file)
-    log_backup(database, COMMAND_LINE)
+    log_alone(database, COMMAND_LINE, "Backed up the whole database")
     click.echo(f"Backed up to {file}. It holds recruiter IDs and free text, so keep it private.")
 
 

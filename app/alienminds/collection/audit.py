@@ -14,11 +14,11 @@ def log(connection: Connection, who: str, action: str, study: str | None = None)
     connection.execute(audit_log.insert().values(at=time.time(), who=who, action=action, study=study))
 
 
+def log_alone(database: Database, who: str, action: str, study: str | None = None) -> None:
+    """For an action that changes nothing else, and so has no transaction to join."""
+    with database.write() as connection:
+        log(connection, who, action, study)
+
+
 def log_export(database: Database, who: str, study: str, what: str) -> None:
-    with database.write() as connection:
-        log(connection, who, f"Exported {what}", study)
-
-
-def log_backup(database: Database, who: str) -> None:
-    with database.write() as connection:
-        log(connection, who, "Backed up the whole database")
+    log_alone(database, who, f"Exported {what}", study)
