@@ -33,8 +33,8 @@ _HEADERS = {
 
 class _Sessions(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        """A save has no use for one."""
-        return None if request.path.startswith("/run/") else super().open_session(app, request)
+        """Participants have no use for one."""
+        return None if request.path.startswith(("/run/", "/s/", "/static/")) else super().open_session(app, request)
 
     def get_cookie_path(self, app: Flask) -> str:
         return request.script_root or "/"
