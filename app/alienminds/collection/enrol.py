@@ -3,8 +3,8 @@
 import random
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +13,7 @@ from sqlalchemy import Connection, bindparam, select
 from ..errors import Conflict, Refusal
 from ..reports.places import places_held
 from ..store.database import Database
+from ..store.prepared import Prepared, insert_rows
 from ..store.schema import participants, plans, studies
 from ..store.studies import Study, Version, find_study, versions_of
 from ..store.together import SharedCommits
@@ -21,8 +22,10 @@ from ..studies.recruiters import LASTING_IDS, Recruit
 from ..tasks.run import Status
 
 _p = participants.c
-_OWNER = select(_p.study_id).where(_p.token == bindparam("token"))
-_INSERT = participants.insert().returning(_p.id)
+_OWNER = Prepared(select(_p.id, _p.study_id).where(_p.token == bindparam("token")))
+_REAL = select(_p.token, _p.status, _p.recruiter_session).where(_p.study_id == bindparam("study"), _p.data == "real")
+_BY_IDENTITY = Prepared(_REAL.where(_p.identity == bindparam("identity")))
+_BY_TOKEN = Prepared(_REAL.where(_p.token == bindparam("token")))
 _room_until: WeakKeyDictionary[Version, float] = WeakKeyDictionary()
 
 Held = dict[str, dict[str, int]]
@@ -89,15 +92,14 @@ def _may_return(study: Study, arrival: Arrival) -> bool:
 
 def _returning(connection: Connection, study: Study, arrival: Arrival) -> str | None:
     recruit, remembered = arrival.recruit, arrival.remembered.get(study.id)
-    mine = select(_p.token, _p.status, _p.recruiter_session).where(_p.study_id == study.id, _p.data == "real")
     if recruit.identity:
         # Someone else's cookie on a shared computer counts for nothing, and so does a guessable ID.
-        if row := connection.execute(mine.where(_p.identity == recruit.identity)).first():
+        for row in _BY_IDENTITY.rows(connection, study=study.id, identity=recruit.identity):
             proved = recruit.session and secrets.compare_digest(recruit.session, row.recruiter_session or "")
             if proved or row.token == remembered:
                 return str(row.token)
             raise TurnedAway(study, "under_way" if row.status == Status.ACTIVE else "already_finished")
-    elif recruit.source == "link" and remembered and connection.execute(mine.where(_p.token == remembered)).first():
+    elif recruit.source == "link" and remembered and _BY_TOKEN.rows(connection, study=study.id, token=remembered):
         return remembered
     return None
 
@@ -136,15 +138,12 @@ def _emptiest(connection: Connection, study: Study, arrival: Arrival, held: Held
 
 def enrol(database: Database, slug: str, arrival: Arrival) -> str:
     """The token of the person's run, new or not."""
-    if arrival.condition:  # A bot or a preview, which waits for nobody.
-        with database.write() as connection:
-            return _enrol(connection, find_study(connection, slug, lock=True), arrival, {})
-    return _commits(database).write(arrival.token, (slug, arrival))
+    return _arrivals.write(database, arrival.token, (slug, arrival))
 
 
-@lru_cache(maxsize=4)
-def _commits(database: Database) -> SharedCommits[tuple[str, Arrival], str]:
-    return SharedCommits(database, _enrol_together)
+def enrol_all(connection: Connection, slug: str, arrivals: Iterable[Arrival]) -> list[str]:
+    """As `enrol`, for bots, in the caller's transaction."""
+    return _arrivals.write_all(connection, {arrival.token: (slug, arrival) for arrival in arrivals})
 
 
 def _enrol_together(connection: Connection, arrivals: dict[str, tuple[str, Arrival]]) -> dict[str, str | Exception]:
@@ -160,10 +159,13 @@ def _enrol_together(connection: Connection, arrivals: dict[str, tuple[str, Arriv
     return results
 
 
+_arrivals = SharedCommits(_enrol_together)
+
+
 def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -> str:
     """Any refusal comes before the first write."""
-    if (owner := connection.scalar(_OWNER, {"token": arrival.token})) is not None:
-        if owner != study.id:
+    for known in _OWNER.rows(connection, token=arrival.token):
+        if known.study_id != study.id:
             raise Refusal("This token belongs to another study.")
         return arrival.token
     if token := screen(connection, study, arrival):
@@ -199,5 +201,7 @@ def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -
         "last_seen_at": now,
     }
     plan = design.task.draw_plan(np.random.default_rng(arrival.seed))
-    connection.execute(plans.insert(), {"participant_id": connection.scalar(_INSERT, row), "plan": plan})
+    insert_rows(connection, participants, [row])
+    (added,) = _OWNER.rows(connection, token=arrival.token)
+    insert_rows(connection, plans, [{"participant_id": added.id, "plan": plan}])
     return arrival.token

@@ -1,17 +1,18 @@
 """Store a participant's responses, and tell them where they stand."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from ..errors import Conflict, NotFound, Refusal, TooMany
 from ..reports.places import dropout_time, places_held
 from ..reports.quality import flags
-from ..reports.visits import Stored, find_visit
+from ..reports.visits import read_visits
 from ..store.database import Database
+from ..store.prepared import Among, Prepared, insert_rows, listed, update_rows
 from ..store.schema import events, participants, plans, responses, studies
 from ..store.studies import LATEST_VERSION_ID, find_study, version_by_id
 from ..store.together import SharedCommits
@@ -24,28 +25,27 @@ MAX_EVENTS = 2000
 _NO_RUN = "There is no run at this link. Check that you copied all of it."
 
 _p = participants.c
-_FIND = (
+_SEATS = (
     select(
         *_p["id", "study_id", "version_id", "data", "source", "condition", "status", "step", "seq", "notes"],
         *_p["token", "code", "recruiter_id", "last_seen_at"],
         studies.c.slug,
         studies.c.state,
-        plans.c.plan,
+        select(plans.c.plan).where(plans.c.participant_id == _p.id).label("plan"),
         LATEST_VERSION_ID,
     )
-    .select_from(participants.join(studies).outerjoin(plans))
-    .where(_p.token.in_(bindparam("tokens", expanding=True)))
+    .select_from(participants.join(studies))
+    .where(Among(_p.token, bindparam("tokens")))
 )
-_LOCK = _FIND.order_by(_p.id).with_for_update(of=participants, key_share=True)
-_UPDATE = participants.update().where(_p.id == bindparam("participant"))
-_INSERT = responses.insert()
+_FIND = Prepared(_SEATS)
+_LOCK = Prepared(_SEATS.order_by(_p.id).with_for_update(of=participants, key_share=True))
 
 
 @dataclass
 class Seat:
     """A participant's run. `study` is today's settings, which govern places and the way back to a recruiter."""
 
-    row: Stored
+    row: Any
     study: Settings
     design: Design
     run: Run
@@ -64,7 +64,8 @@ class Seat:
 
 def _seats(connection: Connection, tokens: Iterable[str], lock: bool) -> dict[str, Seat]:
     seats = {}
-    for row in connection.execute(_LOCK if lock else _FIND, {"tokens": list(filter(str.isprintable, tokens))}).all():
+    printable = listed(token for token in tokens if token.isprintable())
+    for row in (_LOCK if lock else _FIND).rows(connection, tokens=printable):
         study = version_by_id(connection, row.latest_version_id).settings
         if row.status == Status.WITHDRAWN:
             design, run = study.base, Run(study.base.script, {}, "", status=Status.WITHDRAWN)
@@ -75,32 +76,26 @@ def _seats(connection: Connection, tokens: Iterable[str], lock: bool) -> dict[st
     return seats
 
 
-def _seat(connection: Connection, token: str, lock: bool = False) -> Seat:
-    if seat := _seats(connection, [token], lock).get(token):
-        return seat
-    raise NotFound(_NO_RUN)
+def find_seats(connection: Connection, tokens: Sequence[str], lock: bool = False) -> list[Seat]:
+    seats = _seats(connection, tokens, lock)
+    if not all(token in seats for token in tokens):
+        raise NotFound(_NO_RUN)
+    return [seats[token] for token in tokens]
 
 
 def find_seat(database: Database, token: str) -> Seat:
     with database.read() as connection:
-        return _seat(connection, token)
+        return find_seats(connection, [token])[0]
 
 
 def save(database: Database, token: str, submitted: Sequence[Submitted]) -> Seat:
     """Store all of the responses or none. A repeat of a stored one succeeds, and changes nothing."""
-    return _commits(database).write(token, submitted)
+    return _saves.write(database, token, submitted) if submitted else find_seat(database, token)
 
 
-def save_alone(database: Database, token: str, submitted: Sequence[Submitted]) -> None:
-    """As `save`, for a bot's whole visit, which is large enough for a commit of its own."""
-    with database.write() as connection:
-        if isinstance(result := _save_together(connection, {token: submitted})[token], Exception):
-            raise result
-
-
-@lru_cache(maxsize=4)
-def _commits(database: Database) -> SharedCommits[Sequence[Submitted], Seat]:
-    return SharedCommits(database, _save_together)
+def save_all(connection: Connection, batches: Mapping[str, Sequence[Submitted]]) -> None:
+    """As `save`, for bots' whole visits by token, in the caller's transaction."""
+    _saves.write_all(connection, dict(batches))
 
 
 def _save_together(connection: Connection, batches: dict[str, Sequence[Submitted]]) -> dict[str, Seat | Exception]:
@@ -118,19 +113,20 @@ def _save_together(connection: Connection, batches: dict[str, Sequence[Submitted
             rows += [response | {"participant_id": seat.row.id, "received_at": now} for response in answered]
             moved.append(seat)
             if seat.row.data == "real" and seat.row.last_seen_at < dropout_time(seat.study.options):
-                place = {"over_quota": _place_is_gone(connection, seat), "last_seen_at": now}
-                connection.execute(_UPDATE, place | {"participant": seat.row.id})
-    if rows:
-        connection.execute(_INSERT, rows)
-        connection.execute(_UPDATE, [_position(seat) | {"last_seen_at": now} for seat in moved])
-    for seat in moved:
-        _summarise(connection, seat)
+                place = {"id": seat.row.id, "over_quota": _place_is_gone(connection, seat), "last_seen_at": now}
+                update_rows(connection, participants, [place])
+    insert_rows(connection, responses, rows)
+    update_rows(connection, participants, [_position(seat) | {"last_seen_at": now} for seat in moved])
+    _summarise(connection, moved)
     return results
+
+
+_saves = SharedCommits(_save_together)
 
 
 def _position(seat: Seat) -> Json:
     run = seat.run
-    return {"participant": seat.row.id, "step": run.step, "seq": run.seq, "notes": run.notes}
+    return {"id": seat.row.id, "step": run.step, "seq": run.seq, "notes": run.notes}
 
 
 def _advance(connection: Connection, seat: Seat, submitted: Sequence[Submitted]) -> list[Json]:
@@ -165,19 +161,24 @@ def _place_is_gone(connection: Connection, seat: Seat) -> bool:
     return places_held(connection, study, "real").get(seat.row.condition, 0) >= design.options.quota
 
 
-def _summarise(connection: Connection, seat: Seat) -> None:
+def _summarise(connection: Connection, seats: Iterable[Seat]) -> None:
     """Once a visit has ended, keep its outcome, score and flags for the dashboard and the bonus."""
-    if seat.run.status in (Status.FINISHED, Status.SCREENED_OUT):
-        visit = find_visit(connection, seat.row.study_id, seat.row.id)
+    ended = {seat.row.id: seat for seat in seats if seat.run.status in (Status.FINISHED, Status.SCREENED_OUT)}
+    if not ended:
+        return
+    summaries = []
+    for visit in read_visits(connection, connection.execute(participants.select().where(_p.id.in_(ended))).all()):
+        seat = ended[visit.row.id]
         performance = seat.design.task.performance(visit.record)
-        summary = performance._asdict() | {"status": seat.run.status, "flags": flags(visit, performance) or None}
-        connection.execute(_UPDATE, summary | {"participant": seat.row.id})
+        outcome = {"id": seat.row.id, "status": seat.run.status, "flags": flags(visit, performance) or None}
+        summaries.append(performance._asdict() | outcome)
+    update_rows(connection, participants, summaries)
 
 
 def log_events(database: Database, token: str, given: Sequence[Event]) -> None:
     """Store each event once. They travel apart from responses, so that they can never hold one up."""
     with database.write() as connection:
-        seat = _seat(connection, token, lock=True)
+        (seat,) = find_seats(connection, [token], lock=True)
         known = set(connection.scalars(select(events.c.id).where(events.c.participant_id == seat.row.id)))
         new = {event.id: event for event in given if event.id not in known}
         if not new or seat.run.status == Status.WITHDRAWN:
@@ -186,4 +187,4 @@ def log_events(database: Database, token: str, given: Sequence[Event]) -> None:
             raise TooMany(f"A participant can log at most {MAX_EVENTS} events.")
         common = {"participant_id": seat.row.id, "received_at": time.time()}
         connection.execute(events.insert(), [event.model_dump(exclude_none=True) | common for event in new.values()])
-        _summarise(connection, seat)
+        _summarise(connection, [seat])

@@ -4,6 +4,7 @@ import time
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from ..store.prepared import Prepared
 from ..store.schema import participants
 from ..store.studies import Study
 from ..studies.options import Options
@@ -16,8 +17,10 @@ _COUNTS = (
     .group_by(_p.condition)
 )
 # Every arrival asks. Counted apart, the many finishers come from the index alone.
-_HELD = _COUNTS.where(_p.status == Status.FINISHED).union_all(
-    _COUNTS.where(_p.status == Status.ACTIVE, _p.last_seen_at >= bindparam("since"))
+_HELD = Prepared(
+    _COUNTS.where(_p.status == Status.FINISHED.value).union_all(
+        _COUNTS.where(_p.status == Status.ACTIVE.value, _p.last_seen_at >= bindparam("since"))
+    )
 )
 
 
@@ -29,8 +32,8 @@ def dropout_time(options: Options) -> float:
 def places_held(connection: Connection, study: Study, data: str) -> dict[str, int]:
     """For each current condition: those finished or under way, less the excluded."""
     held = dict.fromkeys(study.settings.conditions, 0)
-    values = {"study": study.id, "data": data, "since": dropout_time(study.settings.options)}
-    for condition, count in connection.execute(_HELD, values):
+    since = dropout_time(study.settings.options)
+    for condition, count in _HELD.rows(connection, study=study.id, data=data, since=since):
         if condition in held:
             held[condition] += count
     return held

@@ -1,14 +1,24 @@
 """Bots that write straight to the database, through the same checks as a browser."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from ..collection.enrol import Arrival, enrol_all
 from ..collection.messages import Submitted
-from ..collection.runs import find_seat, save_alone
+from ..collection.runs import find_seat, find_seats, save, save_all
 from ..store.database import Database
-from ..tasks.run import Json, Script, Status
+from ..tasks.run import Json, Run, Script, Status
 from ..tasks.task import Player
 
 END = "The end"
+
+
+class Bot(NamedTuple):
+    condition: str
+    stimuli_seed: int
+    player: Player
 
 
 def respond(player: Player, script: Script, view: Json) -> Submitted:
@@ -19,18 +29,28 @@ def respond(player: Player, script: Script, view: Json) -> Submitted:
     return Submitted(seq=view["seq"], step=view["step"], answer=answer, rt_ms=None, input="bot")
 
 
-def play_directly(database: Database, token: str, player: Player, until: str = END) -> None:
-    """Answer every step before the phase `until`, and store the responses together."""
-    run = find_seat(database, token).run
+def _play(run: Run, player: Player, until: str = END) -> list[Submitted]:
+    """Answer every step before the phase `until`, in memory."""
     submitted = []
     while run.status == Status.ACTIVE and run.script[run.step].phase != until:
         submitted.append(respond(player, run.script, run.ahead(most=1)[0]))
         run.answer(submitted[-1].answer)
-    save_alone(database, token, submitted)
+    return submitted
+
+
+def play_directly(database: Database, slug: str, bots: Sequence[Bot]) -> None:
+    """The bots share one commit to enrol and one to save, and hold no lock while they play."""
+    arrivals = [Arrival(data="simulated", condition=bot.condition, seed=bot.stimuli_seed) for bot in bots]
+    with database.write() as connection:
+        seats = find_seats(connection, enrol_all(connection, slug, arrivals))
+    visits = {seat.row.token: _play(seat.run, bot.player) for seat, bot in zip(seats, bots, strict=True)}
+    with database.write() as connection:
+        save_all(connection, visits)
 
 
 def jump(database: Database, token: str, phase: str) -> None:
     """Bring a new preview to a phase, with a guessing bot's answers before it."""
     seat = find_seat(database, token)
     if seat.run.seq == 0:
-        play_directly(database, token, seat.design.task.learner("random", {})(np.random.default_rng()), phase)
+        player = seat.design.task.learner("random", {})(np.random.default_rng())
+        save(database, token, _play(seat.run, player, phase))

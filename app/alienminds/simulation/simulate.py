@@ -1,18 +1,22 @@
 """Run many bots through a study."""
 
-from collections.abc import Callable, Mapping
+import gc
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import numpy as np
 
-from ..collection.enrol import Arrival, enrol
 from ..collection.passes import Pass
 from ..reports.places import places_held
 from ..store.database import Database
 from ..store.home import secret_key
-from ..store.studies import find_study
-from .direct import play_directly
+from ..store.studies import Study, find_study
+from .direct import Bot, play_directly
 from .remote import Server
+
+RESPONSES_IN_A_COMMIT = 2000
+"""Real participants' saves may be waiting behind it."""
 
 
 def simulate(
@@ -33,24 +37,38 @@ def simulate(
         held = places_held(connection, study, "simulated")
     designs = study.settings.conditions
     makers = {name: design.task.learner(learner, options) for name, design in designs.items()}
-    server, secret = (Server(url, concurrency), secret_key()) if url else (None, "")
 
-    def play(condition: str, rng: np.random.Generator) -> None:
-        stimuli_seed, player = int(rng.integers(2**53)), makers[condition](rng)
-        if server:
-            signed = Pass(study=study.id, kind="simulated", condition=condition, seed=stimuli_seed).sign(secret)
-            server.play(study.slug, signed, designs[condition].script, player)
-        else:
-            arrival = Arrival(data="simulated", condition=condition, seed=stimuli_seed)
-            play_directly(database, enrol(database, study.slug, arrival), player)
+    def each_bot() -> Iterator[Bot]:
+        for rng in np.random.default_rng(seed).spawn(participants):
+            condition = min(held, key=held.__getitem__)
+            held[condition] += 1
+            yield Bot(condition, int(rng.integers(2**53)), makers[condition](rng))
 
-    conditions = []
-    for _ in range(participants):
-        conditions.append(emptiest := min(held, key=held.__getitem__))
-        held[emptiest] += 1
-    pool = ThreadPoolExecutor(concurrency if server else 1)
+    if url:
+        _through_server(Server(url, concurrency), study, each_bot(), concurrency, progress)
+        return
+    bots, steps = each_bot(), max(len(design.script.steps) for design in designs.values())
+    gc.freeze()  # Each group outlives young collections, and the full ones would look at all that is loaded.
     try:
-        for _ in pool.map(play, conditions, np.random.default_rng(seed).spawn(participants)):
+        while group := list(islice(bots, max(1, RESPONSES_IN_A_COMMIT // steps))):
+            play_directly(database, study.slug, group)
+            progress(len(group))
+    finally:
+        gc.unfreeze()
+
+
+def _through_server(
+    server: Server, study: Study, bots: Iterator[Bot], concurrency: int, progress: Callable[[int], object]
+) -> None:
+    secret = secret_key()
+
+    def play(bot: Bot) -> None:
+        signed = Pass(study=study.id, kind="simulated", condition=bot.condition, seed=bot.stimuli_seed).sign(secret)
+        server.play(study.slug, signed, study.settings.conditions[bot.condition].script, bot.player)
+
+    pool = ThreadPoolExecutor(concurrency)
+    try:
+        for _ in pool.map(play, bots):
             progress(1)
     finally:
         pool.shutdown(cancel_futures=True)

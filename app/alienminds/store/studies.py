@@ -7,6 +7,8 @@ from sqlalchemy import Connection, Engine, bindparam, func, select
 
 from ..errors import NotFound
 from ..studies.settings import Settings, parse_settings
+from .database import is_sqlite
+from .prepared import Prepared
 from .schema import studies, versions
 
 STATES = ("draft", "open", "paused", "closed")
@@ -16,8 +18,9 @@ _CACHED_VERSIONS = 256
 LATEST_VERSION_ID = (
     select(func.max(versions.c.id)).where(versions.c.study_id == studies.c.id).label("latest_version_id")
 )
-_FIND = select(studies, LATEST_VERSION_ID).where(studies.c.slug == bindparam("slug"))
-_LOCK = select(studies.c.id).where(studies.c.slug == bindparam("slug")).with_for_update(key_share=True)
+_NAMED = studies.c.slug == bindparam("slug")
+_FIND = Prepared(select(studies, LATEST_VERSION_ID).where(_NAMED))
+_LOCK = Prepared(select(studies.c.id).where(_NAMED).with_for_update(key_share=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +65,14 @@ def versions_of(connection: Connection, study_id: int) -> list[Version]:
 
 def find_study(connection: Connection, slug: str, lock: bool = False) -> Study:
     """With `lock`, other changes and admissions to the study wait for this transaction."""
-    row = None
+    rows = []
     if slug.isprintable():
-        if lock and connection.dialect.name != "sqlite":  # First, as a query sees no version added while it waits.
-            connection.execute(_LOCK, {"slug": slug.lower()})
-        row = connection.execute(_FIND, {"slug": slug.lower()}).first()
-    if row is None:
+        if lock and not is_sqlite(connection):  # First, as a query sees no version added while it waits.
+            _LOCK.rows(connection, slug=slug.lower())
+        rows = _FIND.rows(connection, slug=slug.lower())
+    if not rows:
         raise NotFound(f"There is no study called {slug!r}.")
+    (row,) = rows
     return Study(row.id, row.slug, row.state, version_by_id(connection, row.latest_version_id))
 
 

@@ -6,51 +6,72 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from threading import Lock
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection
 
 from .database import Database
 
 MOST_IN_A_COMMIT = 64
-BUSY_PACE_SECONDS = 0.02
+BUSY_PACE_SECONDS = 0.01
 """While different people are writing, commits start at least this far apart, so that each serves several."""
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Work = Callable[[Connection, dict[str, Item]], dict[str, Result | Exception]]
 
 
 class SharedCommits(Generic[Item, Result]):
     """`work` gets items by key, and gives each a result or an exception. No key is in one commit twice."""
 
-    def __init__(
-        self, database: Database, work: Callable[[Connection, dict[str, Item]], dict[str, Result | Exception]]
-    ) -> None:
-        self._database, self._work = database, work
+    def __init__(self, work: Work[Item, Result]) -> None:
+        self._work = work
+        self._lines: WeakKeyDictionary[Database, _Line[Item, Result]] = WeakKeyDictionary()
+
+    def write(self, database: Database, key: str, item: Item) -> Result:
+        """Returns only once the commit is on disk."""
+        line = self._lines.get(database) or self._lines.setdefault(database, _Line(self._work))
+        return line.write(database, key, item)
+
+    def write_all(self, connection: Connection, items: dict[str, Item]) -> list[Result]:
+        """In the caller's transaction, for one who brings enough to fill it. The first exception is raised."""
+        results, given = self._work(connection, items), []
+        for key in items:
+            if isinstance(result := results[key], Exception):
+                raise result
+            given.append(result)
+        return given
+
+
+class _Line(Generic[Item, Result]):
+    """Those who wait to write to one database."""
+
+    def __init__(self, work: Work[Item, Result]) -> None:
+        self._work = work
         self._waiting: SimpleQueue[tuple[str, Item, Future[Result]]] = SimpleQueue()
         self._turn = Lock()
         self._last_start = 0.0
         self._last_keys: set[str] = set()
         self._writer = ThreadPoolExecutor(1)
 
-    def write(self, key: str, item: Item) -> Result:
-        """Returns only once the commit is on disk."""
+    def write(self, database: Database, key: str, item: Item) -> Result:
         future: Future[Result] = Future()
         self._waiting.put((key, item, future))
         if self._turn.locked():
-            self._writer.submit(self._commit_in_turn, key, future)
+            self._writer.submit(self._commit_in_turn, database, key, future)
         else:
-            self._commit_in_turn(key, future)  # On a quiet server, this saves handing over to another thread.
+            self._commit_in_turn(database, key, future)  # On a quiet server, this saves a change of thread.
         return future.result()
 
-    def _commit_in_turn(self, key: str, future: Future[Result]) -> None:
+    def _commit_in_turn(self, database: Database, key: str, future: Future[Result]) -> None:
         with self._turn:
             while not future.done():
                 if self._last_keys != {key}:
                     time.sleep(max(0, self._last_start + BUSY_PACE_SECONDS - time.monotonic()))
                 self._last_start = time.monotonic()
-                self._commit()
+                self._commit(database)
 
-    def _commit(self) -> None:
+    def _commit(self, database: Database) -> None:
         items, futures = {}, {}
         for _ in range(min(self._waiting.qsize(), MOST_IN_A_COMMIT)):
             key, item, future = self._waiting.get()
@@ -60,7 +81,7 @@ class SharedCommits(Generic[Item, Result]):
                 items[key], futures[key] = item, future
         self._last_keys = set(items)
         try:
-            with self._database.write() as connection:
+            with database.write() as connection:
                 results = self._work(connection, items)
         except Exception as error:
             results = dict.fromkeys(items, error)
