@@ -18,7 +18,11 @@ from tests.processes import Server
 
 DATABASES = ("SQLite", "PostgreSQL") if PROGRAMS else ("SQLite",)
 DESIGNS = {name: {"preset": name} for name in PRESETS}
-DESIGNS["exp1, two conditions"] = {"preset": "exp1", "conditions": {"a": {}, "b": {"alpha": 0.7}}}
+DESIGNS |= {
+    f"{name}, two conditions": {"preset": name, "conditions": {"a": {}, "b": {"alpha": 0.7}}}
+    for name in PRESETS
+    if name.startswith("exp")
+}
 _LEARNERS = {
     "two_choice": [("bayesian", {"gamma": g, "delta": d}) for g, d in [("0", "0"), ("2", "0"), ("2", "inf")]],
     "zapper": [("rational_test_2", {})],

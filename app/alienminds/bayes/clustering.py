@@ -120,13 +120,12 @@ def _reassigned(table: _Table, settings: Ints, members: Ints) -> Ints:
 
 def refit(error: Floats, counts: Floats) -> Ints:
     """The best setting for each row of `counts`, which says how often a resample holds each person."""
-    excess = error - error[:, [error.sum(0).argmin()]]
-    mean = excess.mean(0)
-    excess -= mean
-    spread = np.sqrt(np.einsum("ij,ij->j", excess, excess))
+    means = error.mean(0)
+    best = error[:, [means.argmin()]]
+    spreads = np.concatenate([(part - best).std(0) for part in np.array_split(error, 32, 1)])
     # By the Cauchy-Schwarz inequality, no resample is uneven enough to make any other setting the best.
-    unevenness = (counts.std(1) / counts.mean(1)).max() / np.sqrt(len(error))
-    possible = np.flatnonzero(mean <= unevenness * spread + 100 * TIE)
+    unevenness = np.sqrt((len(error) * np.einsum("ij,ij->i", counts, counts) / counts.sum(1) ** 2).max() - 1)
+    possible = np.flatnonzero(means - means.min() <= unevenness * spreads + 100 * TIE)
     return possible[first_least(counts @ error[:, possible])]
 
 

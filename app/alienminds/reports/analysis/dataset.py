@@ -32,11 +32,12 @@ class Table:
     def __init__(self, name: str, columns: Iterable[str]) -> None:
         self.name = name
         self._values = {column: Codes() for column in columns}
-        self._parts = {column: [np.empty(0, np.int32)] for column in self._values}
+        self._parts = {column: [np.empty(0, np.uint8)] for column in self._values}
 
     def extend(self, frame: Frame) -> None:
         for name, codes in self._values.items():
-            self._parts[name].append(np.fromiter(map(codes.__getitem__, cells(frame, name)), np.int32, length(frame)))
+            part = np.fromiter(map(codes.__getitem__, cells(frame, name)), np.int32, length(frame))
+            self._parts[name].append(part.astype(np.min_scalar_type(len(codes))))
 
     def read(
         self, column: str, convert: Callable[[str], Any], dtype: DTypeLike, rows: Ints | slice = slice(None)
@@ -53,7 +54,9 @@ class Table:
                 converted.append(convert(text))
             except (ValueError, KeyError):
                 raise Refusal(f"The {self.name} table cannot have {text[:80]!r} in its column {column}.") from None
-        found: NDArray[Any] = np.array(converted, dtype)[(used.cumsum() - 1)[codes]]
+        by_code = np.zeros(len(values), (distinct := np.array(converted, dtype)).dtype)
+        by_code[used] = distinct
+        found: NDArray[Any] = by_code[codes]
         return found
 
 

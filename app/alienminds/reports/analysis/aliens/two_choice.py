@@ -141,7 +141,8 @@ class TwoChoiceAnalysis(Analysis):
             }
             if chosen and mine.sum() >= FEWEST_PEOPLE:
                 counts = boot.counts[:, mine]
-                refits = fitting.grid_point(refit(error[mine], counts[counts.any(1)]))
+                counts = counts[counts.any(1)]
+                refits = fitting.grid_point(refit(error[mine], counts))
                 about |= {"gamma_interval": interval(refits[0]), "delta_interval": interval(refits[1])}
             clusters.append(about | _curves(m, "correct", mine, boot))
         return {
