@@ -6,6 +6,7 @@ import sys
 import time
 import warnings
 from itertools import combinations
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -39,10 +40,8 @@ def five_nodes(kind):
         words = world.sample_numbered(rng.integers(29_281, size=()), zapped, rng)
         bayes.predict_zaps(world, "information_gain", posterior=world.posterior(words, zapped))
         times.append(1000 * (time.perf_counter() - start))
-    peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]  # noqa: SIM115
-    print(
-        f"| {kind} | {times[0]:.0f} ms | {median(times[1:]):.0f} ms | {max(times[1:]):.0f} ms | {int(peak) / 1024:.0f} MB |"
-    )
+    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    print(f"| {kind} | {times[0]:.0f} ms | {median(times[1:]):.0f} ms | {max(times[1:]):.0f} ms | {peak:.0f} MB |")
 
 
 def mcmc(rng):

@@ -34,8 +34,8 @@ class MarkovClass:
 def independence(values: Ints, counts: Ints, one: int, other: int, given: tuple[int, ...]) -> float:
     """The p of Pearson's χ², summed over the states of `given`, with Yates's correction where a table is 2 by 2.
 
-    `values` holds the different trials, and `counts` how often each occurs. A value that never occurs in a table adds no
-    degree of freedom.
+    `values` holds the different trials, and `counts` how often each occurs. A value that never occurs in a table
+    adds no degree of freedom.
     """
     from scipy.special import chdtrc  # Slow to load.
 

@@ -1,8 +1,5 @@
 """Commands that analyse data, plan a study, and model trials from elsewhere."""
 
-import atexit
-import gc
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..progress import stage
-from .shared import set_option
+from .shared import set_option, tune_process
 
 if TYPE_CHECKING:
     from ..reports.analysis.dataset import Dataset
@@ -20,14 +17,6 @@ if TYPE_CHECKING:
 _OUT = click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write one HTML file, with figures.")
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 _SEED = click.option("--seed", default=0, show_default=True, type=click.IntRange(0), help="For everything random.")
-
-
-def _tune_process() -> None:
-    """Call before numpy loads. The matrices are too small for threads to pay, and little is garbage."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # The last collections would take a third of a second. Close databases before then.
 
 
 def _deliver(work: Callable[[], Any], document: Callable[[Any], "Document"], out: Path | None, as_json: bool) -> None:
@@ -60,7 +49,7 @@ def _deliver(work: Callable[[], Any], document: Callable[[Any], "Document"], out
 @_SEED
 def analyze(source: str, data: str | None, clusters: int, out: Path | None, as_json: bool, seed: int) -> None:
     """Run the paper's analyses on a study or on its export. Without --out or --json, print the tables."""
-    _tune_process()
+    tune_process()
     from ..reports.analysis.analysis import Choices
     from ..reports.analysis.report import analyse, document
 
@@ -118,7 +107,7 @@ def plan(
     seed: int,
 ) -> None:
     """Simulate the design of the study SLUG: what can be recovered, and from how many people."""
-    _tune_process()
+    tune_process()
     from ..errors import Refusal
     from ..simulation.planning import plan as planning
     from ..store.migrate import open_database
@@ -163,7 +152,7 @@ def predict(
     It needs the columns participant, block, trial and zapped, and either word_a, word_b... or state_a, state_b...
     A column first_answer or response adds the two test models.
     """
-    _tune_process()
+    tune_process()
     from ..reports import predictions, trial_files
 
     with stage("Reading the file"):

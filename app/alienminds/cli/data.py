@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .shared import progress_bar, set_option
+from .shared import progress_bar, set_option, tune_process
 
 
 @click.command()
@@ -53,6 +53,7 @@ def simulate(
 @click.option("--table", "tables", multiple=True, help="Write only this table, such as trials. May be repeated.")
 def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     """Write the responses and model predictions of the study SLUG as a Psych-DS folder."""
+    tune_process()
     from ..collection.audit import COMMAND_LINE, log_export
     from ..reports.places import participant_counts
     from ..reports.psychds import write_folder

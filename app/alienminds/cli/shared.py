@@ -1,8 +1,12 @@
 """Options and progress bars that several commands use."""
 
+import atexit
+import gc
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import click
@@ -38,3 +42,11 @@ def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
             length=total, label=label, file=sys.stderr, show_pos=True, bar_template=template, width=16
         ) as bar:
             yield bar.update
+
+
+def tune_process() -> None:
+    """Call before numpy loads. The matrices are too small for threads to pay, and little is garbage."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # The last collections would take a third of a second. Close databases before then.

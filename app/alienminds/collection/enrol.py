@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from ..errors import Conflict, Refusal
 from ..reports.places import places_held
+from ..reports.visits import find_visit
 from ..store.database import Database
 from ..store.prepared import Prepared, insert_rows
 from ..store.schema import participants, plans, studies
@@ -20,6 +21,7 @@ from ..store.together import SharedCommits
 from ..studies.options import new_code
 from ..studies.recruiters import LASTING_IDS, Recruit
 from ..tasks.run import Status
+from .yoking import someone_to_watch
 
 _p = participants.c
 _OWNER = Prepared(select(_p.id, _p.study_id).where(_p.token == bindparam("token")))
@@ -132,6 +134,11 @@ def _emptiest(connection: Connection, study: Study, arrival: Arrival, held: Held
     }
     if not fill:
         raise TurnedAway(study, "full")
+    for name in [name for name in fill if arrival.data == "real" and designs[name].task.watches]:
+        if someone_to_watch(connection, study, arrival.data, name) is None:
+            del fill[name]
+    if not fill:
+        raise TurnedAway(study, "not_yet")
     least = min(fill.values())
     return [name for name, value in fill.items() if value == least]
 
@@ -181,6 +188,7 @@ def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -
         held[arrival.data][condition] += 1
 
     design, recruit, now = study.settings.conditions[condition], arrival.recruit, time.time()
+    watched = someone_to_watch(connection, study, arrival.data, condition) if design.task.watches else None
     row = {
         "study_id": study.id,
         "version_id": study.version.id,
@@ -199,8 +207,12 @@ def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -
         "notes": {},
         "started_at": now,
         "last_seen_at": now,
+        "yoked_to": watched,
     }
-    plan = design.task.draw_plan(np.random.default_rng(arrival.seed))
+    if watched:
+        plan = design.task.yoked_plan(find_visit(connection, study.id, watched).record)
+    else:
+        plan = design.task.draw_plan(np.random.default_rng(arrival.seed))
     insert_rows(connection, participants, [row])
     (added,) = _OWNER.rows(connection, token=arrival.token)
     insert_rows(connection, plans, [{"participant_id": added.id, "plan": plan}])

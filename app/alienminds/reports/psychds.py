@@ -14,7 +14,7 @@ from .. import __version__
 from ..errors import Refusal
 from ..progress import Progress
 from ..store.studies import Study, versions_of
-from ..tasks.frames import Tables, ordered_rows
+from ..tasks.frames import Tables, ordered_rows, written_cells
 from ..tasks.run import Json
 from .tables import Columns, iso_time, public_columns, table_batches
 
@@ -59,7 +59,9 @@ def write_dataset(
                 writers[table].writerow(column.name for column in columns[table])
             for batch in batches:
                 for table, writer in writers.items():
-                    writer.writerows(ordered_rows(batch[table], [column.name for column in columns[table]]))
+                    writer.writerows(
+                        ordered_rows(batch[table], [column.name for column in columns[table]], written_cells)
+                    )
         with (draft / "codebook.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(codebook(columns))
         for name, content in {"dataset_description.json": _description(slug, about, columns), **more}.items():

@@ -23,6 +23,7 @@ _PARTICIPANTS = (
     Column("data", "string", "real, preview or simulated."),
     Column("source", "string", "link, prolific, sona, connect or lab; or else preview or simulated."),
     Column("condition", "string", "The between-subject condition."),
+    Column("yoked_to", "integer", "In a yoked condition, the participant whose tests and outcomes they watched."),
     Column("version", "integer", "The version of the settings that the participant had. See settings.json."),
     Column("status", "string", "finished, active (under way, or dropped out), screened_out or withdrawn."),
     Column("excluded", "integer", "1 if the researcher excluded the participant, else 0."),
@@ -101,6 +102,7 @@ def _participant_row(visit: Visit) -> Row:
     opened = visit.details("opened")
     return known | {
         "condition": row.condition,
+        "yoked_to": row.yoked_to,
         "version": visit.version.number,
         "excluded": int(row.excluded_reason is not None),
         "over_quota": int(bool(row.over_quota)),

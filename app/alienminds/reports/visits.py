@@ -1,12 +1,15 @@
 """Participants with everything that they did, read in batches."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, Text, cast, select
 
 from ..errors import NotFound
+from ..store.database import decode_json
 from ..store.schema import events, participants, plans, responses
 from ..store.studies import Study, Version, version_by_id
 from ..studies.settings import Design
@@ -53,14 +56,19 @@ def read_visits(connection: Connection, rows: Sequence[Stored]) -> list[Visit]:
         for row in rows
     }
     r = responses.c
-    by_seq: dict[tuple[int, int], Response] = {}
-    query = select(r.participant_id, r.seq, r.step, r.answer, r.rt_ms, r.input).where(r.participant_id.in_(ids))
-    for participant, seq, step, answer, rt_ms, by in connection.execute(query.order_by(r.participant_id, r.seq)).all():
-        by_seq[participant, seq] = visits[participant].record.responses[step] = Response(step, answer, rt_ms, by)
+    # Answers repeat, so they are fetched as text and each is decoded once.
+    query = select(r.participant_id, r.step, cast(r.answer, Text), r.rt_ms, r.input)
+    found = connection.execute(query.where(r.participant_id.in_(ids)).order_by(r.participant_id, r.seq)).all()
+    owners, steps, answers, times, inputs = zip(*found, strict=True) if found else [()] * 5
+    every = list(map(Response, steps, map(cache(decode_json), answers), times, inputs))
+    in_order: dict[int, list[Response]] = {}
+    for participant, visit in visits.items():
+        own = slice(bisect_left(owners, participant), bisect_right(owners, participant))
+        in_order[participant], visit.record.responses = every[own], dict(zip(steps[own], every[own], strict=True))
     order = events.c.received_at, events.c.seq, events.c.id
     for event in connection.execute(select(events).where(events.c.participant_id.in_(ids)).order_by(*order)):
         visits[event.participant_id].events.append(event)
-        if response := by_seq.get((event.participant_id, event.seq)):
+        for response in in_order[event.participant_id][event.seq : event.seq + 1]:
             response.presentations += event.kind == "reshown"
             response.focus_losses += event.kind == "left"
             response.instructions_opened += event.kind == "help"

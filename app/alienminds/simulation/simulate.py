@@ -1,13 +1,14 @@
 """Run many bots through a study."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
 
 from ..collection.passes import Pass
+from ..progress import Progress
 from ..reports.places import places_held
 from ..store.database import Database
 from ..store.home import secret_key
@@ -29,7 +30,7 @@ def simulate(
     seed: int | None = None,
     url: str | None = None,
     concurrency: int = 1,
-    progress: Callable[[int], object] = int,
+    progress: Progress = int,
 ) -> None:
     """One seed gives the same bots, with the same stimuli and answers, directly or through a server."""
     with database.read() as connection:
@@ -38,16 +39,22 @@ def simulate(
     designs = study.settings.conditions
     makers = {name: design.task.learner(learner, options) for name, design in designs.items()}
 
-    def each_bot() -> Iterator[Bot]:
-        for rng in np.random.default_rng(seed).spawn(participants):
-            condition = min(held, key=held.__getitem__)
-            held[condition] += 1
-            yield Bot(condition, int(rng.integers(2**53)), makers[condition](rng))
+    # Yoked bots go last, once those that they watch have finished.
+    waves: list[list[tuple[str, np.random.Generator]]] = [[], []]
+    for rng in np.random.default_rng(seed).spawn(participants):
+        condition = min(held, key=lambda name: (held[name], bool(designs[name].task.watches)))
+        held[condition] += 1
+        waves[bool(designs[condition].task.watches)].append((condition, rng))
+    for wave in waves:
+        bots = (Bot(condition, int(rng.integers(2**53)), makers[condition](rng)) for condition, rng in wave)
+        if url:
+            _through_server(Server(url, concurrency), study, bots, concurrency, progress)
+        else:
+            _directly(database, study, bots, progress)
 
-    if url:
-        _through_server(Server(url, concurrency), study, each_bot(), concurrency, progress)
-        return
-    bots, steps = each_bot(), max(len(design.script.steps) for design in designs.values())
+
+def _directly(database: Database, study: Study, bots: Iterator[Bot], progress: Progress) -> None:
+    steps = max(len(design.script.steps) for design in study.settings.conditions.values())
     gc.freeze()  # Each group outlives young collections, and the full ones would look at all that is loaded.
     try:
         while group := list(islice(bots, max(1, RESPONSES_IN_A_COMMIT // steps))):
@@ -57,9 +64,7 @@ def simulate(
         gc.unfreeze()
 
 
-def _through_server(
-    server: Server, study: Study, bots: Iterator[Bot], concurrency: int, progress: Callable[[int], object]
-) -> None:
+def _through_server(server: Server, study: Study, bots: Iterator[Bot], concurrency: int, progress: Progress) -> None:
     secret = secret_key()
 
     def play(bot: Bot) -> None:

@@ -1,33 +1,35 @@
-"""Alembic, on a connection whose transaction the caller owns."""
+"""Alembic, on a connection whose transaction the caller owns. It is slow to load, so it waits until it is needed."""
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from ..errors import Refusal
 from ..resources import ROOT
 
-
-def _config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(ROOT / "migrations").replace("%", "%%"))
-    return config
+_MIGRATIONS = ROOT / "migrations"
 
 
 def revision_of(connection: Connection) -> str | None:
     """None for an empty database."""
-    return MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    return revision
 
 
 def is_current(connection: Connection) -> bool:
-    known = [script.revision for script in ScriptDirectory.from_config(_config(connection)).walk_revisions()]
+    """A migration's file is named for its revision, and they sort in order."""
+    known = sorted(path.stem.partition("_")[0] for path in _MIGRATIONS.glob("versions/*.py"))
     if (revision := revision_of(connection)) not in (None, *known):
         raise Refusal("This data was stored by a newer alienminds. Upgrade to open it.")
-    return revision == known[0]
+    return revision == known[-1]
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
-    if not is_current(connection):
-        command.upgrade(_config(connection), revision)
+    if is_current(connection):
+        return
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)

@@ -75,6 +75,7 @@ participants = _numbered(
     Column("pay_withheld", Boolean),  # Null for those who are not excluded.
     Column("started_at", Double),
     Column("last_seen_at", Double),
+    Column("yoked_to", Integer, index=True),
     # Derived when the visit ends, so that the dashboard need not read every response.
     Column("points", Double),
     Column("possible", Double),

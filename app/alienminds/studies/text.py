@@ -32,6 +32,7 @@ TEXT = {
     "needs_script": "This study needs JavaScript. Please turn it on and reload the page.",
     "not_open": "This study is not taking new participants at the moment.",
     "full": "This study has all the participants it needs. Thank you for your interest.",
+    "not_yet": "There is no place just now, but there may be soon. Please try this link again in a few minutes.",
     "took_part": "You took part in a related study, so you cannot take this one. Thank you for your interest.",
     "under_way": "This ID has already started the study. Go back to the browser where you began, or ask the "
     "researcher for a link to carry on.",
