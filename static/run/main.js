@@ -26,6 +26,8 @@ let current;
 /** The step that can be answered, and the time of the frame that showed it. @type {{step: Step, at: number} | undefined} */
 let onset;
 let pressedAt = -Infinity;
+/** When the latest single or double click began. */
+let clickedAt = -Infinity;
 let notice = "";
 let waitTimer = 0;
 
@@ -130,7 +132,8 @@ screen.addEventListener(
   "click",
   (event) => {
     const judged = view?.stimulus && onset && event.timeStamp - onset.at > FASTEST_JUDGEMENT_MS;
-    if (event.detail < 2 || event.timeStamp - pressedAt > DOUBLE_CLICK_MS || judged) return;
+    if (event.detail < 2) clickedAt = event.timeStamp;
+    if (event.detail < 2 || clickedAt > pressedAt || event.timeStamp - pressedAt > DOUBLE_CLICK_MS || judged) return;
     event.preventDefault();
     event.stopPropagation();
   },
