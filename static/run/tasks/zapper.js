@@ -97,7 +97,7 @@ function confidence(step, respond) {
     given && seq === step.seq - 1 && h("figure", { class: "own" }, caption("feedback_yours"), sheet(given.split("|")));
   const control = ratings && submitting(ratings.scale({ question: "confidence_title", ends: "confidence" }), respond);
   const main = card(count(step.block), heading("confidence_title"), own, control);
-  return { element: withPanels(main, step.history, inView(step)) };
+  return { element: withPanels(main, step.history, own ? undefined : inView(step)) };
 }
 
 /** @param {string} key */
@@ -105,13 +105,11 @@ const caption = (key) => h("figcaption", {}, ...words(key));
 
 /** @type {MakeView} */
 function feedback({ block, answer, truth, right }, respond) {
-  const noted = (/** @type {string} */ network) =>
-    network === "none" ? h("p", { class: "hint" }, ...words("no_links")) : described(network);
   /** @type {(networks: string[]) => Element[]} */
   const drawn = (networks) =>
-    ring && networks.length > 1
+    ring
       ? [sheet(networks)]
-      : networks.flatMap((network) => [stage({ block, network, arcs: true }).picture, noted(network)]);
+      : networks.flatMap((network) => [stage({ block, network, arcs: true }).picture, described(network)]);
   const next = button("next", (event) => respond("next", event), "primary");
   const verdict = right ? (answer.length > 1 ? "among" : "right") : "wrong";
   const shown =
@@ -119,7 +117,7 @@ function feedback({ block, answer, truth, right }, respond) {
       ? stage({ block, network: truth }).element
       : h(
           "div",
-          { class: ring ? "pair" : "pair compare" },
+          { class: ring ? "pair verdict" : "pair compare" },
           h("figure", {}, caption("feedback_yours"), ...drawn(answer)),
           h("figure", {}, caption("feedback_truth"), ...drawn([truth])),
         );
