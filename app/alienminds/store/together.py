@@ -57,19 +57,28 @@ class _Line(Generic[Item, Result]):
     def write(self, database: Database, key: str, item: Item) -> Result:
         future: Future[Result] = Future()
         self._waiting.put((key, item, future))
-        if self._turn.locked():
-            self._writer.submit(self._commit_in_turn, database, key, future)
-        else:
-            self._commit_in_turn(database, key, future)  # On a quiet server, this saves a change of thread.
+        # On a quiet server, this saves a change of thread. Whoever ends a turn sees to those who came during it.
+        if self._take_turn(database, pace=self._last_keys != {key}) and not self._waiting.empty():
+            self._writer.submit(self._commit_the_rest, database)
         return future.result()
 
-    def _commit_in_turn(self, database: Database, key: str, future: Future[Result]) -> None:
-        with self._turn:
-            while not future.done():
-                if self._last_keys != {key}:
+    def _commit_the_rest(self, database: Database) -> None:
+        while not self._waiting.empty() and self._take_turn(database, pace=True):
+            pass
+
+    def _take_turn(self, database: Database, pace: bool) -> bool:
+        """Make one commit, unless another thread is doing so."""
+        if not self._turn.acquire(blocking=False):
+            return False
+        try:
+            if not self._waiting.empty():
+                if pace:
                     time.sleep(max(0, self._last_start + BUSY_PACE_SECONDS - time.monotonic()))
                 self._last_start = time.monotonic()
                 self._commit(database)
+        finally:
+            self._turn.release()
+        return True
 
     def _commit(self, database: Database) -> None:
         items, futures = {}, {}
