@@ -47,6 +47,8 @@ def test_the_library_is_documented_and_its_examples_run():
 def test_the_example_study_and_commands_work(tmp_path, monkeypatch):
     example = re.search(r"```toml\n(.*?)```", PAGES["settings"], re.DOTALL)[1]
     assert list(parse_settings(read_toml(example.encode())).conditions) == ["clear", "noisy"]
+    example = re.search(r"```toml\n(.*?)```", PAGES["networks"], re.DOTALL)[1]
+    assert parse_settings(read_toml(example.encode())).conditions["watching"].task.watches == "active"
     monkeypatch.chdir(tmp_path)
     for line in re.findall(r"^alienminds (.+)$", PAGES["commands"], re.MULTILINE):
         assert CliRunner().invoke(main, shlex.split(line)).exit_code == 0, line

@@ -4,7 +4,9 @@ import { compact } from "../shared/networks.js";
 
 const REFRESH_MS = 5000;
 
-for (const label of document.querySelectorAll("[data-network]")) label.prepend(compact(label.textContent ?? ""));
+for (const label of document.querySelectorAll("[data-nodes]")) {
+  label.prepend(compact(label.textContent ?? "", Number(label.getAttribute("data-nodes"))));
+}
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {

@@ -3,11 +3,13 @@
 import csv
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
-from alienminds.bayes import CHOICE_MODELS
+from alienminds import bayes
+from alienminds.bayes.zaps import on_and_off, read_zapped
 from tests.analysis.helpers import ok, refused
 from tests.bayes import brute
 from tests.helpers import exported, open_study
@@ -101,7 +103,7 @@ def test_labels_stay_text(label, written):
 
 def test_without_an_answer_the_test_models_are_left_out():
     models = {row["model"] for row in predicted(saved(TRIALS.replace("A>B", "")))["zaps"]}
-    assert set(CHOICE_MODELS) - models == {"rational_test_1", "rational_test_2"}
+    assert set(bayes.CHOICE_MODELS) - models == {"rational_test_1", "rational_test_2"}
 
 
 @pytest.mark.parametrize(
@@ -136,3 +138,101 @@ def test_a_bad_row_is_named_by_line_and_column(tmp_path, old, new, message):
 def test_trials_that_the_settings_rule_out_are_named():
     name = saved(TRIALS.replace("BAF,BAF,BAF", "BAF,TUS,JOF"))
     assert "line 3, column word_a to word_c" in refused(f"predict {name} --out out --set alpha=1")
+
+
+def table(name):
+    return pd.read_csv(f"out/data/study-predictions_table-{name}_data.csv", keep_default_na=False)
+
+
+def test_a_fourth_word_means_four_aliens_and_every_network():
+    rows = [["TUS", "TUS", "JOF", "JOF"], ["TUS", "BAF", "ZZZ", "ZZZ"]]
+    lines = [
+        f"p,1,{i + 1},{zapped},{','.join(row)}" for i, (zapped, row) in enumerate(zip(["", "C"], rows, strict=True))
+    ]
+    name = saved("\n".join(["participant,block,trial,zapped,word_a,word_b,word_c,word_d", *lines]))
+    assert "over 543 networks" in ok(f"predict {name} --out out --set vocabulary=5")
+    final = table("posteriors").query("stage == 'final'")
+    assert set(final["network"]) == brute.all_networks(4)
+    assert list(final["probability"]) == approx(
+        brute.posterior(brute.renamed(rows), ["", "C"], final["network"], 0.8, 5)
+    )
+    assert "have 3 nodes" in refused(f"predict {name} --out out --set networks=paper")
+
+
+LIGHTS = """participant,block,trial,zapped,state_a,state_b,state_c,state_d,nodes,candidates
+p,1,1,,0,1,1,,3,
+p,1,2,A C,1,1,0,,3,
+p,1,3,,1,1,1,,3,
+p,2,1,B,0,1,1,1,4,B>C C>D | B>C B>D
+"""
+
+
+def test_devices_with_their_own_nodes_and_candidates():
+    ok(f"predict {saved(LIGHTS)} --out out --set networks=all --set strength=0.7 --set background=0.1")
+    for block, nodes, states, tests in [
+        (1, 3, [[0, 1, 1], [1, 1, 0], [1, 1, 1]], ["", "A C=0", ""]),
+        (2, 4, [[0, 1, 1, 1]], ["B"]),
+    ]:
+        final = table("posteriors").query("stage == 'final' and block == @block")
+        assert len(final) == {1: 25, 2: 2}[block]
+        expected = brute.forgetful(states, tests, list(final["network"]), brute.Lights(0.7, 0.1, nodes), 0)
+        assert list(final["probability"]) == approx(list(expected.values()))
+    assert list(table("zaps").query("model == 'random' and chosen == 1")["alien"]) == ["A C=0", "none", "B"]
+    assert (len(table("beliefs")), list(table("mixtures")["choices"])) == (4, [3])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("0,1,1,,3", "0,2,1,,3", "line 2, column state_b: it needs 0 or 1"),
+        ("1,1,0,,3", "1,1,0,1,3", "line 3, column state_d: it must be empty"),
+        (",nodes,", ",other,", "line 2, column state_d"),
+        ("A C", "A D", "line 3, column zapped: it needs letters from A to C"),
+        ("B>C B>D", "B>C C>D", "line 5, column candidates"),
+        ("B>C B>D", "B>E", "line 5, column candidates: B>E does not fit"),
+        ("p,1,3", "p,1,3", "line 2, column state_a to state_c: no candidate network"),
+    ],
+)
+def test_a_bad_row_of_lights_is_named(old, new, message):
+    assert message in refused(f"predict {saved(LIGHTS.replace(old, new))} --out out")
+
+
+@pytest.mark.parametrize("preset", ["devices --set trials=0", "puzzles"])
+def test_an_exports_lights_give_the_exports_predictions(sqlite, preset):
+    ok(f"study create s --preset {preset} --set blocks=2")
+    ok("simulate s --participants 2 --learner random --seed 1")
+    tables = exported(sqlite, data="simulated")
+    blocks = pd.DataFrame(tables["blocks"]).filter(["participant", "block", "candidates"])
+    pd.DataFrame(tables["trials"]).merge(blocks).to_csv("t.csv", index=False)
+    assert predicted("t.csv", f"--set preset={preset}") == {name: tables[name] for name in ("posteriors", "zaps")}
+
+
+@pytest.fixture
+def six_lights():
+    rng, parents = np.random.default_rng(1), bayes.Network.parse("A>C B>C C>D E>F").parent_sets(6)
+    zapped = rng.choice(["", "", "", "E"], 3000)
+    states = bayes.NoisyOr(0.7, 0.2).sample(np.tile(parents, (3000, 1)), *on_and_off(read_zapped(zapped, 6), 6), rng)
+    trials = pd.DataFrame(states, columns=[f"state_{x}" for x in "abcdef"])
+    trials.assign(participant="p", block=1, trial=range(1, 3001), zapped=zapped).to_csv("t.csv", index=False)
+    return "predict t.csv --out out"
+
+
+@pytest.mark.parametrize("how", ["--set strength=0.7 --set background=0.2", "--learner mcmc_generic"])
+def test_six_nodes_are_sampled(six_lights, how):
+    assert "by MCMC" in ok(f"{six_lights} {how}")
+    assert set(table("links").query("probability > 0.5")["link"]) == {"A>C", "B>C", "C>D", "E>F"}
+    posterior = table("posteriors")
+    assert (posterior["network"][0], posterior["probability"].sum()) == ("A>C B>C C>D E>F", approx(1))
+
+
+def test_the_constraint_based_learner_gives_a_markov_class(six_lights):
+    assert "leaves out" in ok(f"{six_lights} --learner constraints --set level=0.01")
+    (row,) = table("classes").itertuples()
+    assert (row.markov_class, row.networks) == ("A>C B>C C>D E-F", "A>C B>C C>D E>F|A>C B>C C>D F>E")
+    assert "takes level, and not strength" in refused(f"{six_lights} --learner constraints --set strength=1")
+    assert "use --learner mcmc" in refused(f"{six_lights} --learner ideal")
+
+
+def test_a_preset_gives_its_networks_and_vocabulary():
+    assert "vocabulary of 10, over 2 networks" in ok(f"predict {saved(TRIALS)} --out out --set preset=exp1")
+    assert "has no networks" in refused("predict t.csv --out out --set preset=rates")

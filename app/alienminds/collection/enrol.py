@@ -188,7 +188,7 @@ def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -
         held[arrival.data][condition] += 1
 
     design, recruit, now = study.settings.conditions[condition], arrival.recruit, time.time()
-    watched = someone_to_watch(connection, study, arrival.data, condition) if design.task.watches else None
+    watched = someone_to_watch(connection, study, arrival.data, condition, lock=True) if design.task.watches else None
     row = {
         "study_id": study.id,
         "version_id": study.version.id,

@@ -8,7 +8,7 @@ from ..store.studies import Study, versions_of
 from ..tasks.run import Status
 
 
-def someone_to_watch(connection: Connection, study: Study, data: str, condition: str) -> int | None:
+def someone_to_watch(connection: Connection, study: Study, data: str, condition: str, lock: bool = False) -> int | None:
     """They must have had settings that give the same trials. A watcher who loses their place frees them again."""
     task, p, watcher = study.settings.conditions[condition].task, participants.c, participants.alias().c
     sources = {v.id: v.settings.conditions.get(task.watches) for v in versions_of(connection, study.id)}
@@ -31,7 +31,7 @@ def someone_to_watch(connection: Connection, study: Study, data: str, condition:
         p.version_id.in_(fitting),
         ~watched.exists(),
     )
-    # The lock keeps them from being erased between this look and the copying of their trials.
-    first = query.order_by(p.id).limit(1).with_for_update(read=True, of=participants, skip_locked=True)
-    found: int | None = connection.scalar(first)
+    if lock:  # Keeps them from being erased before their trials are copied.
+        query = query.with_for_update(read=True, of=participants)
+    found: int | None = connection.scalar(query.order_by(p.id).limit(1))
     return found

@@ -16,9 +16,11 @@ from ..studies.files import with_changes
 from ..studies.settings import parse_settings
 from ..tasks.aliens.blocks import Block, ImpossibleBlock
 from ..tasks.aliens.modelled import model_columns, model_tables
+from ..tasks.aliens.two_choice import TwoChoice
 from ..tasks.aliens.zapper import Zapper
 from ..tasks.frames import Tables
 from ..tasks.record import Column
+from ..tasks.run import Json
 from . import structure_learning
 from .psychds import write_dataset
 from .tables import Columns, chosen_tables
@@ -78,8 +80,11 @@ def _ideal(
 
     @cache
     def task(nodes: int) -> Zapper:
-        own = {"preset": "exp2", "networks": "paper" if nodes == 3 else "all", **read}
-        return cast(Zapper, parse_settings(with_changes(own, changes) | {"nodes": nodes}).base.task)
+        own = with_changes(_preset(changes.get("preset", "exp2"), nodes) | read, changes) | {
+            "preset": None,
+            "nodes": nodes,
+        }
+        return cast(Zapper, parse_settings(own).base.task)
 
     blocks = [_block(block, task(len(block.columns))) for block in found]
     if untested := sum(not all(block.latest_answers()) for block in blocks):
@@ -90,8 +95,23 @@ def _ideal(
     return columns, batches, f"with {task(most).process}, over {sizes} networks", notes
 
 
+def _preset(name: str, nodes: int) -> Json:
+    """What a preset says about the models. The paper's 18 networks fit three nodes only."""
+    task = parse_settings({"preset": name}).base.task
+    if not isinstance(task, Zapper | TwoChoice):
+        raise Refusal(f"The preset {name} has no networks. For its models, use the command contingency.")
+    values = task.model_dump(include={"alpha", "vocabulary", "strength", "background", "networks", "zap", "tests"})
+    if isinstance(task, TwoChoice):
+        values["networks"] = task.world.names
+    elif values["networks"] == "paper" and nodes != 3:
+        values["networks"] = "all"
+    return values | {"task": Zapper.name}
+
+
 def _block(found: FileBlock, task: Zapper) -> Block:
     trials, own = found.trials, found.networks("candidates")
+    if own and "|" not in own:
+        raise trials[0].row.fault("candidates", "give two or more different networks, joined by |")
     world = task.world_with(own.split("|") if own else None)
     if len(trials) * len(world.candidates) > MOST_BELIEFS:
         most = MOST_BELIEFS // len(world.candidates)

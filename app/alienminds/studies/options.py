@@ -106,7 +106,7 @@ class Options(BaseModel):
         Decimal(0),
         "bonus",
         "Bonus per point",
-        "A point is a right answer: each trial where trials are answered, or else each block's final answer.",
+        "A point is a right answer: each trial in Experiment 1, or else each block's final answer.",
     )
     bonus_cap: Money = _setting(Decimal(0), "bonus", "Bonus cap", "The most that one person can earn.")
 

@@ -3,20 +3,22 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
+from ..errors import Refusal
 from .frames import Row, Tables, rows_of
-from .record import Belief, Column, Finished, Performance, Record
+from .record import Belief, Column, Finished, Performance, Record, Response
 from .run import Json, Step
 from .steps import Quiz
 
 Player = Callable[[Json], Any]
 """A bot: it gets each step as the browser would, and gives an answer, or None for the plain one."""
 
-_REPLAYED = {"blocks", "trials", "zaps"}
+_REPLAYED = {"blocks", "trials", "beliefs", "zaps"}
 
 
 class Task(BaseModel):
@@ -36,9 +38,9 @@ class Task(BaseModel):
         """The tables that it adds to `participants`."""
 
     @property
-    @abstractmethod
     def analysed(self) -> Mapping[str, tuple[str, ...]]:
-        """The columns of those tables that its report reads."""
+        """The columns of those tables that its report reads. A plain report averages the blocks' numbers."""
+        return {"blocks": ("participant", "block", *(c.name for c in self.columns["blocks"] if c.type == "number"))}
 
     @property
     @abstractmethod
@@ -48,8 +50,8 @@ class Task(BaseModel):
     def guide(self) -> list[str]:
         """The pages of instructions. Each has the Markdown text `guide_<page>` and a picture."""
 
-    @abstractmethod
-    def pretest(self) -> list[Quiz]: ...
+    def pretest(self) -> list[Quiz]:
+        return []
 
     @abstractmethod
     def block_steps(self, block: int) -> Iterable[Step]: ...
@@ -58,20 +60,28 @@ class Task(BaseModel):
     def draw_plan(self, rng: np.random.Generator) -> Json:
         """All of one participant's stimuli. The plan is stored, and never sent whole."""
 
-    @abstractmethod
     def public(self) -> Json:
         """The settings that the browser may know. Texts can use them as placeholders."""
+        return self.model_dump()
 
     @abstractmethod
     def tables(self, records: Sequence[Record], wanted: Collection[str]) -> Tables:
         """The wanted tables, for participants who had these settings."""
 
-    @abstractmethod
     def analysed_columns(self, visits: Sequence[Finished]) -> Tables:
-        """The `analysed` columns, with the values that `tables` gives. Reports need them for millions of trials."""
+        """The `analysed` columns, with the values that `tables` gives. A task may have a quicker way."""
+        records = [
+            Record(
+                visit.participant, visit.plan, {step: Response(step, x, None, "") for step, x in visit.answers.items()}
+            )
+            for visit in visits
+        ]
+        tables = self.tables(records, self.analysed)
+        return {name: tables[name] for name in self.analysed}
 
-    @abstractmethod
-    def performance(self, record: Record) -> Performance: ...
+    def performance(self, record: Record) -> Performance:
+        """By default no answer is right or wrong, and there is no bonus."""
+        return Performance(0, 0, 0, 0)
 
     def most_rows(self, wanted: Collection[str]) -> int:
         """A participant's rows in the longest of the wanted tables, if they can be many more than their steps."""
@@ -100,6 +110,13 @@ class Task(BaseModel):
     def belief(self, record: Record, block: int) -> Belief | None:
         return None
 
-    @abstractmethod
     def learner(self, name: str, options: Mapping[str, str]) -> Callable[[np.random.Generator], Player]:
-        """A maker of bots, or a refusal if the task has no such learner."""
+        """A maker of bots, or a refusal if the task has no such learner. By default bots only guess."""
+        if name != "random" or options:
+            raise Refusal("This study's one learner is random, which takes no settings.")
+
+        def guess(rng: np.random.Generator, step: Json) -> object:
+            choices = step.get("options") if step["kind"] != "check" else None
+            return choices[rng.integers(len(choices))] if choices else None
+
+        return lambda rng: partial(guess, rng)

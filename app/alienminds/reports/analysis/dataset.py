@@ -75,6 +75,7 @@ class Person(NamedTuple):
     excluded: bool
     version: int | None
     condition: str | None
+    yoked_to: int | None
 
     @property
     def left_out(self) -> str | None:

@@ -10,30 +10,34 @@ from .aliens.zapper import ZapperAnalysis
 from .analysis import Analysis, Choices, Group
 from .dataset import Dataset
 from .document import Document, Grid, Item, Note, Section
+from .means import MeansAnalysis
 from .methods import methods
 from .numbers import counted, plain
 from .ratings import RatingsAnalysis
 
-ANALYSES: dict[str, type[Analysis]] = {
+_ANALYSES: dict[str, type[Analysis]] = {
     "two_choice": TwoChoiceAnalysis,
     "zapper": ZapperAnalysis,
     "contingency": RatingsAnalysis,
     "rates": RatingsAnalysis,
 }
-"""By the name of the task."""
 
 _NOT_REAL = {"simulated": "These data are simulated. No person gave them.", "preview": "These data are previews."}
+
+
+def analysis_of(task: str) -> type[Analysis]:
+    return _ANALYSES.get(task, MeansAnalysis)
 
 
 def analyse(dataset: Dataset, choices: Choices) -> Json:
     """The results for everyone are at the top level, and those for each part of the sample under `groups`."""
     task = dataset.settings.base.task.name
     results = {"study": dataset.study, "data": dataset.data, "task": task, "alienminds": __version__}
-    about = {"seed": choices.seed, "left_out": dataset.left_out, **methods(dataset, ANALYSES[task], choices)}
+    about = {"seed": choices.seed, "left_out": dataset.left_out, **methods(dataset, analysis_of(task), choices)}
     if not dataset.people:
         message = f"There is nothing to analyse: the {dataset.data} data hold nobody who finished and is not excluded."
-        return results | about | ANALYSES[task].empty | {"participants": 0, "message": message, "groups": []}
-    analysis = ANALYSES[task](dataset, choices)
+        return results | about | analysis_of(task).empty | {"participants": 0, "message": message, "groups": []}
+    analysis = analysis_of(task)(dataset, choices)
     everyone, *parts = (_results(analysis, group) for group in [*_groups(dataset), *analysis.own_groups()])
     return results | about | everyone | {"groups": parts}
 
@@ -57,7 +61,7 @@ def _results(analysis: Analysis, group: Group) -> Json:
 
 
 def document(results: Json) -> Document:
-    analysis = ANALYSES[results["task"]]
+    analysis = analysis_of(results["task"])
     groups = [results, *results["groups"]] if results["participants"] else []
     summary: list[Item] = [Note(_NOT_REAL[results["data"]])] if results["data"] in _NOT_REAL else []
     summary.append(results["methods"][0])

@@ -27,10 +27,10 @@ def from_database(connection: Connection, study: Study, data: str) -> Dataset:
     versions = versions_of(connection, study.id)
     numbers = {version.id: version.number for version in versions}
     p = participants.c
-    query = select(p.id, p.source, p.status, p.excluded_reason.is_not(None), p.version_id, p.condition)
+    query = select(p.id, p.source, p.status, p.excluded_reason.is_not(None), p.version_id, p.condition, p.yoked_to)
     everyone = [
-        Person(number, source, status, bool(excluded), numbers.get(version), condition)
-        for number, source, status, excluded, version, condition in connection.execute(
+        Person(number, source, status, bool(excluded), numbers.get(version), *rest)
+        for number, source, status, excluded, version, *rest in connection.execute(
             query.where(p.study_id == study.id, p.data == data)
         )
     ]
@@ -84,13 +84,17 @@ def from_folder(folder: Path) -> Dataset:
     return dataset
 
 
-def _person(path: Path, number: str, source: str, status: str, excluded: str, version: str, condition: str) -> Person:
+def _person(
+    path: Path, number: str, source: str, status: str, excluded: str, version: str, condition: str, yoked_to: str
+) -> Person:
     try:
         is_excluded = {"": False, "0": False, "1": True}[excluded]
-        return Person(whole(number), source, status, is_excluded, whole(version) if version else None, condition)
+        had, watched = (whole(text) if text else None for text in (version, yoked_to))
+        return Person(whole(number), source, status, is_excluded, had, condition, watched)
     except (ValueError, KeyError):
         raise Refusal(
-            f"{path}, participant {number[:20]!r}: participant and version must be whole numbers, and excluded 0 or 1."
+            f"{path}, participant {number[:20]!r}: participant, version and yoked_to must be whole numbers, and "
+            "excluded 0 or 1."
         ) from None
 
 

@@ -9,7 +9,7 @@ from ... import __version__
 from ...errors import Refusal
 from ...reports.analysis.document import Document, Item, Note, Section
 from ...reports.analysis.numbers import plain
-from ...reports.analysis.report import ANALYSES
+from ...reports.analysis.report import analysis_of
 from ...studies.settings import Settings
 from ...tasks.run import Json
 from . import ratings, two_choice, zapper
@@ -34,11 +34,12 @@ PLANNERS = {
 def plan(name: str, settings: Settings, participants: int, seed: int = 0) -> Json:
     if not FEWEST <= participants <= MOST:
         raise Refusal(f"Plan for {FEWEST} to {MOST:,} participants in each condition.")
-    task = settings.base.task.name
+    if (task := settings.base.task.name) not in PLANNERS:
+        raise Refusal(f"The task {task} has no models to plan with.")
     conditions = {
         condition: {
             "settings": design.task.model_dump(mode="json"),
-            "procedure": ANALYSES[task].procedure(design.task),
+            "procedure": analysis_of(task).procedure(design.task),
             "participants": participants,
             **PLANNERS[task].simulate(design.task, participants, np.random.default_rng(seed)),
         }

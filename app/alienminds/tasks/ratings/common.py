@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from ...bayes.trials import Floats
 from ...errors import Invalid, Refusal
 from ..frames import Row, Tables, frame_of
-from ..record import BLOCK, PARTICIPANT, TIMING, Column, Finished, Performance, Record
+from ..record import BLOCK, PARTICIPANT, TIMING, Column, Finished, Record
 from ..run import Json, Run
 from ..steps import BlockStep, Percent
 from ..task import Player, Task
@@ -125,10 +125,6 @@ class RatingTask(Task):
             for block, problem in enumerate(visit.plan["problems"], 1)
         ]
         return {"blocks": dict(zip(self.analysed["blocks"], map(list, zip(*rows, strict=True)), strict=True))}
-
-    def performance(self, record: Record) -> Performance:
-        """No rating is right or wrong."""
-        return Performance(0, 0, 0, 0)
 
     def learner(self, name: str, options: Mapping[str, str]) -> Callable[[np.random.Generator], Player]:
         """A model's bot stretches its predictions over the scale, and says 50 where it has none."""

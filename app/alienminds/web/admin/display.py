@@ -1,10 +1,12 @@
 """How the dashboard's templates write numbers and times."""
 
+import re
 from datetime import UTC, datetime
 
 from flask import Flask
 from markupsafe import Markup
 
+from ...bayes.networks import LETTERS
 from ...collection.accounts import ROLES
 from ...reports.payments import money
 from ...reports.quality import FLAGS
@@ -33,8 +35,9 @@ def _cell(value: object) -> object:
 
 def _label(name: str) -> str:
     """A column's name as a heading."""
-    words = {"rt": "RT", "ms": "(ms)", "a": "A", "b": "B", "c": "C"}
+    words = {"rt": "RT", "ms": "(ms)"} | {letter.lower(): letter for letter in LETTERS}
     text = " ".join(words.get(word, word) for word in name.split("_"))
+    text = re.sub(r"^link (.) (.)$", r"\1>\2", text)
     return text[0].upper() + text[1:]
 
 
@@ -50,5 +53,6 @@ def install(app: Flask) -> None:
     jinja.filters["choices"] = lambda names: {name: name for name in names}
     jinja.tests["filled"] = _filled
     jinja.tests["network"] = lambda value: isinstance(value, str) and ">" in value
+    jinja.tests["worth_showing"] = lambda zap: zap["chosen"] or len(zap["alien"]) == 1
     jinja.tests["timing"] = lambda name: name.endswith(("rt_ms", "presentations"))
     jinja.globals.update(ROLES=ROLES, FLAGS=FLAGS, DATA_KINDS=DATA_KINDS, PRESETS=PRESETS, SOURCES=SOURCES)

@@ -9,7 +9,7 @@ from ....tasks.aliens.modelled import LEADERS
 from ....tasks.run import Json
 from ..document import Chart, Data, Grid, Item, Note
 from ..drawing import COLOURS, GREY, WIDTH, floats, panels, points
-from ..numbers import label, with_ends, written
+from ..numbers import counted, label, with_ends, written
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,6 +46,14 @@ def learning(results: Json) -> Iterator[Item]:
         "The ideal observer's belief at the end of a block",
         ["Networks", "Mean probability"],
         [[_MASSES[key], with_ends(mass)] for key, mass in results["ideal_belief"].items()],
+    )
+
+
+def yoked_pairs(found: Json) -> Grid:
+    return Grid(
+        f"The lead of choosing the tests over watching them, in {counted(found['pairs'], 'yoked pair')}",
+        ["Final answer", "Difference in accuracy"],
+        [["Exact network", with_ends(found["exact"])], ["Links", with_ends(found["links"])]],
     )
 
 

@@ -105,6 +105,11 @@ class ZapperAnalysis(Analysis):
             found["confidence"] = {
                 x: {"rated": rows[0, i], "ideal": rows[1, i]} for i, x in enumerate(("right", "wrong"))
             }
+        places = {person.participant: i for i, person in enumerate(people)}
+        if pairs := [(places[p.yoked_to], i) for i, p in enumerate(people) if p.yoked_to in places]:
+            leads = np.subtract(*own[:, SCORED.index("final")][np.transpose(pairs)])
+            exact, links = Bootstrap(len(pairs), self.choices.rng(2)).ratio(leads)
+            found["yoked_pairs"] = {"pairs": len(pairs), "exact": exact, "links": links}
         return found | {"paper": published(tasks, {person.setting for person in people})}
 
     @staticmethod

@@ -40,6 +40,8 @@ def headline(results: Json) -> dict[str, str]:
 
 def present(results: Json) -> list[Item]:
     items = list(_accuracy(results))
+    if "yoked_pairs" in results:
+        items.append(learning_section.yoked_pairs(results["yoked_pairs"]))
     if "confidence" in results:
         items.append(learning_section.confidence(results))
     if results["choices"]:

@@ -1,0 +1,15 @@
+/** The screens of the example task. */
+
+import { h } from "../../shared/dom.js";
+import { actions, button, card, heading } from "../page.js";
+
+/** @type {MakeView} */
+function guess(step, respond) {
+  const choice = (/** @type {string} */ name) => button(name, (event) => respond(name, event));
+  return { element: card(heading("question", step), actions(...step.options.map(choice))) };
+}
+
+const coin = () => h("p", { class: "code", "aria-hidden": "true" }, "◐");
+
+/** @type {Task} */
+export const task = { views: { guess }, controls: {}, picture: coin, greeting: coin };
