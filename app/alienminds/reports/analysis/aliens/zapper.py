@@ -37,6 +37,7 @@ from .zapper_measures import (
 
 DECISIVE = np.log(20)
 """The lead in log-likelihood that one model needs over another."""
+_NO_CHOICES: Json = {"choices": 0, "zap_models": {}, "best_zap_model": None, "not_told_apart": [], "mixture": None}
 
 
 class ZapperAnalysis(Analysis):
@@ -75,8 +76,11 @@ class ZapperAnalysis(Analysis):
         people, tasks = [self.dataset.people[i] for i in group.places], [self._tasks[i] for i in group.places]
         is_paper = all(map(paper_measures.is_paper_design, tasks))
         targets, explained = paper_measures.zap_targets(m, boot) if is_paper else (None, None)
-        found: Json = _accuracy(m, boot) | _choices(m, boot, explained) | {"zap_targets": targets}
         own, chose = divide(m["scores"], m["scored"][..., None]), m["choices"] > 0
+        found: Json = _accuracy(m, boot) | {"zap_targets": targets} | _NO_CHOICES
+        if chose.any():
+            among = boot if chose.all() else Bootstrap(int(chose.sum()), self.choices.rng(3))
+            found |= _choices(select(m, np.flatnonzero(chose)), among, explained)
         found["individuals"] = [
             {
                 "participant": person.participant,
@@ -155,14 +159,12 @@ def _learning(m: Measures, boot: Bootstrap, length: int) -> Json:
 
 
 def _choices(m: Measures, boot: Bootstrap, explained: Floats | None) -> Json:
-    """The test models are left out if no choice followed an answer."""
-    if not (chose := m["choices"] > 0).any():
-        return {"choices": 0, "zap_models": {}, "best_zap_model": None, "not_told_apart": [], "mixture": None}
+    """For those who chose tests. The test models are left out if no choice followed an answer."""
     kept = np.array([m["tested"].any() or "theta" not in MODEL_SETTINGS[model] for model in bayes.CHOICE_MODELS])
     models, fits = np.array(bayes.CHOICE_MODELS)[kept].tolist(), m["log_likelihood"][:, kept]
     totals, resampled = fits.sum(0), boot.sums(fits)
     best = int(totals.argmax())
-    behind_ends = np.where(chose.sum() >= FEWEST_PEOPLE, interval(resampled[:, [best]] - resampled), np.nan)
+    behind_ends = np.where(len(fits) >= FEWEST_PEOPLE, interval(resampled[:, [best]] - resampled), np.nan)
     told_apart = (totals[best] - totals >= DECISIVE) & (behind_ends[:, 0] > 0)
     explained = np.full((len(models), 3), np.nan) if explained is None else explained
     columns = {
@@ -176,7 +178,7 @@ def _choices(m: Measures, boot: Bootstrap, explained: Floats | None) -> Json:
     kinds = boot.ratio(m["kinds"][:, np.append(True, kept)], m["choices"][:, None, None])
     evidence = {"random": fits[:, 0], "mixture": m["mixture_log_evidence"]}
     evidence |= {name: m[f"mixture_log_evidence_{name}"] for name in ("information_gain", "positive_testing")}
-    winners = best_shares(softmax(np.column_stack(list(evidence.values()))[chose])).sum(0)
+    winners = best_shares(softmax(np.column_stack(list(evidence.values())))).sum(0)
     return {
         "choices": int(m["choices"].sum()),
         "zap_models": {model: {key: values[i] for key, values in columns.items()} for i, model in enumerate(models)},
@@ -186,9 +188,9 @@ def _choices(m: Measures, boot: Bootstrap, explained: Floats | None) -> Json:
             who: dict(zip(ZAP_KINDS, row, strict=True)) for who, row in zip(["people", *models], kinds, strict=True)
         },
         "mixture": {
-            "weight": boot.ratio(m["mixture_weight"] * chose, chose),
-            "weight_sd": m["mixture_weight_sd"][chose].mean(),
-            "log_evidence": {name: values[chose].sum() for name, values in evidence.items()},
+            "weight": boot.ratio(m["mixture_weight"]),
+            "weight_sd": m["mixture_weight_sd"].mean(),
+            "log_evidence": {name: values.sum() for name, values in evidence.items()},
             "best_for": dict(zip(evidence, winners, strict=True)),
         },
     }
