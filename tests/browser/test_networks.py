@@ -161,6 +161,22 @@ def test_a_puzzle_keeps_its_candidates_in_view_and_takes_a_confidence_of_zero(sq
     assert exported(sqlite)["blocks"][0]["final_confidence"] == "0"
 
 
+def test_a_yoked_participant_sees_the_tests_and_outcomes_of_the_first(sqlite, server, new_page):
+    first = start(sqlite, server, new_page(), "devices-yoked", **DEVICE | {"blocks": 2}).play()
+    second = Player(page := new_page(**PHONE), "touch", seed=1).consent(f"{server.url}/s/s")
+    steps = []
+    second.play(until="b1.t1", before_each=steps.append)
+    expect(page.locator("main")).to_contain_text("An earlier participant chose this")
+    assert_accessible(page)
+    second.play(before_each=steps.append)
+    assert "guide.yoked" in steps
+    assert [name for name in steps if "zap" in name] == ["check.zapped"]
+    assert trials_seen(second) == trials_seen(first)
+    own, watched = assert_stored(sqlite, first), assert_stored(sqlite, second, 1)
+    assert [*map(made_test, watched)] == [*map(made_test, own)]
+    assert [row["condition"] for row in exported(sqlite)["participants"]] == ["active", "yoked"]
+
+
 def briefing_of(**settings):
     design = parse_settings({"preset": "exp2", "networks": "all"} | settings).base
     pages = " ".join(design.text[f"guide_{page}"] for page in design.task.guide())

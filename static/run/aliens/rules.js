@@ -19,7 +19,7 @@ export function objection(links, link, candidates) {
   const back = way(links, link[2], link[0]);
   // With at most two arrows, that limit is the rule that the instructions give.
   if (back && config.settings.candidates !== "paper")
-    return words("draw_loop", { loop: [link[0], ...back].join(" → ") });
+    return words("draw_loop", { loop: [link[0], ...back].join("\u00a0→\u00a0") });
   const fits = (/** @type {string} */ name) => [link, ...links].every((drawn) => linksOf(name).includes(drawn));
   return candidates && !candidates.some(fits) ? words("draw_refused") : undefined;
 }
