@@ -38,15 +38,18 @@ class Choice(NetworkAnswer, BlockStep):
         return {"block": self.block, "trial": self.trial, "words": words}
 
 
+@lru_cache(maxsize=65536)
+def _update(
+    world: bayes.World, odds: float, pattern: tuple[int, ...], gamma: float, delta: float
+) -> tuple[float, float]:
+    """The log odds after a trial, and the chance of answering common cause. Bots meet the same few again and again."""
+    after = accumulate(np.array([odds, _evidence(world, pattern)]), delta)[-1]
+    return float(after), float(bayes.p_common_cause(after, gamma))
+
+
 @lru_cache(maxsize=1024)
 def _evidence(world: bayes.World, pattern: tuple[int, ...]) -> float:
     return float(bayes.log_odds(world, [pattern])[0])
-
-
-@lru_cache(maxsize=16384)
-def _chance(evidence: tuple[float, ...], gamma: float, delta: float) -> float:
-    """Only who shares a word matters, so bots meet the same few histories again and again."""
-    return float(bayes.p_common_cause(accumulate(np.array(evidence), delta)[-1], gamma))
 
 
 class Bayesian(BaseModel):
@@ -57,13 +60,15 @@ class Bayesian(BaseModel):
     delta: float = Field(np.inf, ge=0)
 
     def player(self, world: bayes.World, rng: np.random.Generator) -> Player:
-        seen: list[float] = []
+        odds = 0.0
 
         def play(step: Json) -> str | None:
+            nonlocal odds
             if step["kind"] != "choice":
+                odds = 0.0
                 return None
-            seen[step["trial"] - 1 :] = [_evidence(world, tuple(map(step["words"].index, step["words"])))]
-            return CAUSE if rng.random() < _chance(tuple(seen), self.gamma, self.delta) else EFFECT
+            odds, chance = _update(world, odds, tuple(map(step["words"].index, step["words"])), self.gamma, self.delta)
+            return CAUSE if rng.random() < chance else EFFECT
 
         return play
 
