@@ -5,7 +5,8 @@ import { compact } from "../shared/networks.js";
 const REFRESH_MS = 5000;
 
 for (const label of document.querySelectorAll("[data-nodes]")) {
-  label.prepend(compact(label.textContent ?? "", Number(label.getAttribute("data-nodes"))));
+  const nodes = Number(label.getAttribute("data-nodes"));
+  label.prepend(compact(label.textContent ?? "", nodes, label.hasAttribute("data-ring") || undefined));
 }
 
 for (const button of document.querySelectorAll("[data-copy]")) {
