@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from alienminds import bayes
 from alienminds.bayes import contingency, fitting
+from alienminds.bayes.choice import PAPER_MODELS
 from alienminds.bayes.clustering import cluster
 from alienminds.collection.accounts import create_api_token, create_first_admin
 from alienminds.reports.downloads import DOWNLOADS
@@ -171,5 +172,8 @@ def library(bench):
     yield "Log odds, `exp1`", partial(timed, bayes.log_odds, pair, words)
     yield "Each person's γ and δ, `exp1`", partial(timed, fitting.fit_people, pair, words, said)
     yield "Three clusters, `exp1`", partial(timed, cluster, fitting.fit_people(pair, words, said).squared_error, 3, rng)
-    yield "Posteriors and choice models, `exp2`", partial(timed, models.ours, *models.draw(8 * bench.size, rng))
+    seen, zapped, answers = models.draw(8 * bench.size, rng)
+    yield "Posteriors, `exp2`", partial(timed, models.WORLD.posterior, seen, zapped)
+    zaps = partial(bayes.predict_zaps, models.WORLD, posterior=models.WORLD.posterior(seen[:, :10]), answers=answers)
+    yield "The paper's choice models, `exp2`", partial(timed, list, map(zaps, PAPER_MODELS))
     yield "Models of one cause, a table each", partial(timed, contingency.predictions, *draw_tables(bench.size).T)
