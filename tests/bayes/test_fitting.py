@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from alienminds import bayes
-from alienminds.bayes import fitting, structure
+from alienminds.bayes import clustering, fitting, structure
 from alienminds.bayes.clustering import adjusted_rand, cluster, refit
 from alienminds.bayes.resampling import Bootstrap, r_squared
 from tests.bayes import brute
@@ -87,6 +87,12 @@ def test_clustering_finds_what_trying_every_set_of_settings_finds(clusters):
 def test_people_who_are_all_alike_make_one_cluster():
     found = cluster(np.tile([3.0, 1.0, 2.0], (6, 1)), 3, np.random.default_rng(0))
     assert (found.settings.tolist(), found.found_best, found.agreement) == ([1], 40, 1)
+
+
+def test_a_cluster_keeps_its_setting_when_an_empty_one_has_the_same():
+    error = np.array([[0.0, 9, 9, 9], [9, 2, 0, 9], [9, 1, 9, 0]])
+    members = clustering._reassigned(clustering._Table(error), np.array([0, 0, 1]), np.array([1, 2, 2]))
+    assert members.tolist() == [1, 0, 2]
 
 
 def test_the_adjusted_rand_index_by_hand():

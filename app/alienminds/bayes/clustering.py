@@ -107,8 +107,9 @@ def _reassigned(table: _Table, settings: Ints, members: Ints) -> Ints:
     people = np.arange(len(members))
     offered = table.columns(settings)
     current = offered[members, people]
-    idle = np.bincount(members, minlength=len(settings)) == 0
-    idle |= np.tril(settings[:, None] == settings, -1).any(1)
+    held = np.bincount(members, minlength=len(settings)) > 0
+    # Only a cluster with members is there to be repeated. Otherwise both would go, and the fit could cycle for ever.
+    idle = ~held | np.tril((settings[:, None] == settings) & held, -1).any(1)
     if idle.any():
         # An empty or repeated cluster starts again from the person whom the others serve worst.
         own = table.own()
