@@ -81,6 +81,6 @@ def main():
         (path,) = asyncio.run(otree.start_paths(port, "pages", 1))
         with sync_playwright() as playwright, fresh_database() as database, serving() as server:
             browser = launch(playwright)
-            for preset in ("exp1", "exp2", "exp3"):
+            for preset in ("exp1", "exp2", "exp3", "four-aliens"):
                 ours(browser, database, server, preset)
             peer(browser, port, path)

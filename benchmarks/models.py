@@ -9,6 +9,7 @@ from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
 
 from alienminds import bayes
+from alienminds.bayes.choice import PAPER_MODELS
 
 ALPHA, WORDS = 0.8, 40
 WORLD = bayes.World(bayes.Copying(ALPHA, WORDS))
@@ -21,7 +22,7 @@ def draw(count, rng):
 
 def ours(words, zapped, answers):
     observed, final = WORLD.posterior(words[:, :10]), WORLD.posterior(words, zapped)
-    for model in bayes.CHOICE_MODELS:
+    for model in PAPER_MODELS:
         bayes.predict_zaps(WORLD, model, posterior=observed, answers=answers)
     return observed, final
 

@@ -203,8 +203,8 @@ def test_yoked_bots_are_compared_in_pairs(sqlite):
     table, found = export(), simulated()
     scores = table("blocks").groupby("participant")["final_link_score"].mean()
     pairs = table("participants").dropna(subset="yoked_to")
-    assert (found["yoked_pairs"]["pairs"], pairs["yoked_to"].nunique()) == (5, 5)
-    assert found["yoked_pairs"]["links"][0] == approx(
+    assert (found["yoked_pairs"][0]["pairs"], pairs["yoked_to"].nunique()) == (5, 5)
+    assert found["yoked_pairs"][0]["links"][0] == approx(
         scores[pairs["yoked_to"]].mean() - scores[pairs["participant"]].mean()
     )
     assert results("analyze out") == found
@@ -220,7 +220,7 @@ def test_a_puzzle_takes_only_its_own_candidates():
 
 
 def test_lists_are_read_as_people_type_them():
-    typed = {"networks": "a -> b,  b→c\r\n\r\nNone; B>C A>C\n", "problems": " none \nB>C a>b"}
+    typed = {"networks": "a -> b,  b→c\r\n\r\nNone | B>C A>C\n", "problems": " none \nB>C a>b"}
     task = parse_settings({"preset": "exp2"} | typed).base.task
     assert (task.networks, task.problems) == ("A>B B>C\nnone\nA>C B>C", "none\nA>B B>C")
 
@@ -234,6 +234,7 @@ def test_lists_are_read_as_people_type_them():
         ({"networks": "A>B\nA>B B>C C>A"}, "line 2: .* form a loop"),
         ({"networks": "A>B\nA>D"}, "line 2: A>D does not fit 3 nodes"),
         ({"networks": "A>B B>C\nB>C A>B"}, "has A>B B>C twice"),
+        ({"problems": "A>B; B>C"}, "semicolon could join"),
         ({"networks": "A>B"}, "needs 2 to 1,000"),
         ({"problems": "A>B | B>A\nA>C"}, "problem 2: give either"),
         ({"problems": "A>B A>C B>C"}, "is not among them"),
@@ -249,7 +250,8 @@ def test_settings_that_cannot_work_are_refused(changes, message):
 
 @pytest.mark.parametrize("preset", ["puzzles", "devices-yoked", "four-aliens --set blocks=2"])
 def test_the_new_designs_can_be_planned(preset):
-    for plan in results(f"plan --preset {preset}")["conditions"].values():
-        ideal = [model["accuracy"]["ideal_final"] for model in plan["models"].values()]
-        assert 0.2 < min(ideal) <= max(ideal) < plan["ideal_best_zap"] + 0.12
+    plan, *yoked = results(f"plan --preset {preset}")["conditions"].values()
+    assert [other["yoked_to"] for other in yoked] == ["active"] * ("yoked" in preset)
+    ideal = [model["accuracy"]["ideal_final"] for model in plan["models"].values()]
+    assert 0.2 < min(ideal) <= max(ideal) < plan["ideal_best_zap"] + 0.12
     assert "Tests chosen by" in ok(f"plan --preset {preset} --set zapped_trials=1")

@@ -197,7 +197,7 @@ def test_a_bad_row_of_lights_is_named(old, new, message):
     assert message in refused(f"predict {saved(LIGHTS.replace(old, new))} --out out")
 
 
-@pytest.mark.parametrize("preset", ["devices --set trials=0", "puzzles"])
+@pytest.mark.parametrize("preset", ["devices", "puzzles"])
 def test_an_exports_lights_give_the_exports_predictions(sqlite, preset):
     ok(f"study create s --preset {preset} --set blocks=2")
     ok("simulate s --participants 2 --learner random --seed 1")
@@ -236,3 +236,13 @@ def test_the_constraint_based_learner_gives_a_markov_class(six_lights):
 def test_a_preset_gives_its_networks_and_vocabulary():
     assert "vocabulary of 10, over 2 networks" in ok(f"predict {saved(TRIALS)} --out out --set preset=exp1")
     assert "has no networks" in refused("predict t.csv --out out --set preset=rates")
+
+
+def test_settings_and_candidates_are_never_passed_over():
+    name = saved(LIGHTS)
+    assert "alpha does not apply" in refused(f"predict {name} --out out --set alpha=0.3")
+    assert "line 2, column candidates" in refused(f"predict {name} --out out --set preset=puzzles")
+    assert "line 2, column candidates" in refused(f"predict {name} --out out --set problems=A>B|B>C")
+    assert "line 5, column candidates" in refused(f"predict {name} --out out --learner mcmc")
+    ok(f"predict {name} --out out --set preset=devices")
+    assert list(table("mixtures")["choices"]) == [4]

@@ -1,6 +1,7 @@
 """Two to five nodes, devices and the later models, against brute force."""
 
 from collections import Counter
+from itertools import product
 from math import exp, log, sqrt
 
 import numpy as np
@@ -96,6 +97,18 @@ def test_every_network_of_five_nodes_against_brute_force():
     assert bayes.expected_entropy(world, posterior)[0] == approx(
         -xlogy(joint, joint / joint.sum(1)[:, None]).sum() / log(2)
     )
+
+
+def test_every_way_of_fixing_five_nodes_is_weighed_without_a_table():
+    world = bayes.World(bayes.NoisyOr(0.8, 0.1), "all", 5, "any")
+    belief = np.random.default_rng(0).dirichlet(np.full(29_281, 0.01))
+    left, gains = bayes.expected_entropy(world, belief), world.forecast.probability_gain(belief)
+    for test in ("D", "A E=0", "B=0 C D", "A=0 B=0 C E", "none"):
+        held = brute.held_by(test).items()
+        states = [x for x in product([0, 1], repeat=5) if all(x["ABCDE".index(node)] == on for node, on in held)]
+        joint = world.likelihood(states, test) * belief
+        assert gains[world.zaps.index(test)] == approx(joint.max(1).sum() - belief.max())
+        assert left[world.zaps.index(test)] == approx(-xlogy(joint, joint / joint.sum(1)[:, None]).sum() / log(2))
 
 
 @pytest.mark.parametrize("test", ["", "B", "A C=0", "A=0 D"])

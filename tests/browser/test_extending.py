@@ -15,7 +15,7 @@ BLOCK = [("start", "Start"), ("guess", "Bent")]
 MODEL = """
 @_model("tau")
 def leftmost(s: Situation) -> ZapPrediction:
-    return s.by_value(np.broadcast_to(np.arange(len(s.world.zaps)) == 0, s.expected_entropy.shape) * 1.0)
+    return s.by_value(np.broadcast_to(np.arange(len(s.world.zaps)) == 0, s.bits_gained.shape) * 1.0)
 
 
 """

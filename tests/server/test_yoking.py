@@ -8,6 +8,7 @@ import pytest
 from alienminds.collection import participants
 from alienminds.errors import Invalid
 from alienminds.studies.settings import parse_settings
+from tests.analysis.helpers import results
 from tests.helpers import edit, exported, open_study, sql
 from tests.server.visitor import Visitor, arrive
 
@@ -66,10 +67,12 @@ def test_a_watcher_who_drops_out_frees_their_partner_and_the_excluded_are_not_wa
     for visitor in (Visitor(app), Visitor(app)):
         finish(visitor, study, "active")
     participants.exclude(database, "test", "s", 1, "Asleep", True)
-    Visitor(app)
+    dropout = Visitor(app)
     sql(database, "UPDATE participants SET last_seen_at = 0 WHERE id = 3")
-    Visitor(app)
+    for visitor in (Visitor(app), dropout):
+        finish(visitor, study, "yoked")
     assert people(database)[2:] == [("yoked", 2), ("yoked", 2)]
+    assert results("analyze s")["yoked_pairs"][0]["pairs"] == 1
 
 
 def test_someone_who_had_other_trials_is_not_watched(app, database):

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import gains
+from .forecasts import TableForecast, entropy
 from .networks import parse_answer
 from .outcomes import Outcomes, outcomes_of
+from .positive import downstream_shares
 from .scoring import TIE
 from .trials import Bools, Floats, probability
 from .two_choice import non_negative
@@ -58,16 +59,16 @@ class Situation:
         return _checked(self.world, self.posterior, "posterior")
 
     @cached_property
-    def expected_entropy(self) -> Floats:
-        return self.world.forecast.expected_entropy(self.belief)
+    def bits_gained(self) -> Floats:
+        return self.world.forecast.information_gain(self.belief)
 
     @cached_property
     def information_gain(self) -> Floats:
-        return self.scaled((gains.entropy(self.belief)[..., None] - self.expected_entropy).clip(0))
+        return self.scaled(self.bits_gained)
 
     @cached_property
     def positive_testing(self) -> Floats:
-        return self.scaled(gains.positive_testing(self.world.candidates, self.world.tests, self.belief))
+        return self.scaled(downstream_shares(self.world.candidates, self.world.tests, self.belief))
 
     def scaled(self, values: Floats) -> Floats:
         """To a mean of 1/nodes, so that single zaps sum to 1. Where no test is worth anything, all are alike."""
@@ -75,20 +76,24 @@ class Situation:
         shares: Floats = np.divide(values, mean, out=np.ones_like(values), where=mean > TIE) / self.world.nodes
         return shares
 
-    def by_entropy(self, entropy: Floats) -> ZapPrediction:
+    def by_entropy(self, left: Floats) -> ZapPrediction:
         """Eq. 9."""
-        return ZapPrediction(_choose(-entropy, float(non_negative("beta", self.beta))), expected_entropy=entropy)
+        return ZapPrediction(_choose(-left, float(non_negative("beta", self.beta))), expected_entropy=left)
 
     def by_value(self, value: Floats) -> ZapPrediction:
         tau = float(non_negative("tau", self.tau))
         return ZapPrediction(_choose(value, 1 / tau if tau else np.inf), value=value)
 
 
+def equation_7(belief: Floats, gain: Floats) -> Floats:
+    return np.maximum(entropy(belief)[..., None] - gain, 0)
+
+
 def _checked(world: World, belief: ArrayLike | None, name: str) -> Floats:
     if belief is None:
         raise ValueError(f"This model needs {name}=.")
     p, count = np.asarray(belief, dtype=float), len(world.candidates)
-    if p.shape[-1:] != (count,) or not ((p >= 0).all() and (abs(p.sum(-1) - 1) < 1e-6).all()):
+    if p.shape[-1:] != (count,) or not (p.min(initial=0) >= 0 and (abs(p @ np.ones(count) - 1) < 1e-6).all()):
         raise ValueError(f"A belief is {count} probabilities that sum to 1, one a network.")
     return p
 
@@ -122,7 +127,7 @@ def random(s: Situation) -> ZapPrediction:
 
 @_model("beta")
 def rational_identification(s: Situation) -> ZapPrediction:
-    return s.by_entropy(s.expected_entropy)
+    return s.by_entropy(equation_7(s.belief, s.bits_gained))
 
 
 @_model("beta", "theta")
@@ -157,7 +162,8 @@ def mixture(s: Situation) -> ZapPrediction:
 
 @_model("beta", "forgetting")
 def forgetful(s: Situation) -> ZapPrediction:
-    return s.by_entropy(s.world.forecast.expected_entropy(_checked(s.world, s.forgetful, "forgetful")))
+    belief = _checked(s.world, s.forgetful, "forgetful")
+    return s.by_entropy(equation_7(belief, s.world.forecast.information_gain(belief)))
 
 
 CHOICE_MODELS = tuple(_MODELS)
@@ -185,7 +191,7 @@ def _test_entropy(outcomes: Outcomes, nodes: int, answer: str, subnetworks: bool
     rivals -= favoured
     belief = np.repeat([(1 - doubt) / len(favoured), doubt / len(rivals)], [len(favoured), len(rivals)])
     chances = outcomes.chances(np.array([*sorted(favoured), *sorted(rivals)]))
-    return gains.Forecast(chances @ looks, test_of).expected_entropy(belief)
+    return equation_7(belief, TableForecast(chances @ looks, test_of).information_gain(belief))
 
 
 def _subsets(members: int) -> list[int]:
@@ -202,11 +208,12 @@ def predict_zaps(world: World, model: str, **known: Any) -> ZapPrediction:
 
 def expected_entropy(world: World, belief: ArrayLike) -> Floats:
     """Eq. 7: the bits of uncertainty left after one trial with each test: (..., tests)."""
-    return Situation(world, belief).expected_entropy
+    situation = Situation(world, belief)
+    return equation_7(situation.belief, situation.bits_gained)
 
 
 def best_zaps(world: World, belief: ArrayLike) -> Bools:
     """Which tests minimise Eq. 7, ties included."""
-    entropy = expected_entropy(world, belief)
-    best: Bools = entropy <= entropy.min(-1, keepdims=True) + TIE
+    gain = Situation(world, belief).bits_gained
+    best: Bools = gain >= gain.max(-1, keepdims=True) - TIE
     return best

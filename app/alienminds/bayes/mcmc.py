@@ -56,10 +56,10 @@ def sample_networks(
         _Moves(weight * logs).sweep(parents, rng, 3)
     moves = _Moves(logs)
     moves.sweep(parents, rng, 10)
-    visits = np.stack([moves.sweep(parents, rng, 1).copy() for _ in range(sweeps)])
+    visits = np.stack([moves.sweep(parents, rng, 1).astype(np.int16) for _ in range(sweeps)])
     if logs[np.arange(nodes), visits[-1]].sum(1).max() < RULED_OUT / 2:
         raise ImpossibleDataError((), f"no network was found that can produce what it shows with {mechanism}")
-    shares = bits(visits, nodes).reshape(sweeps, _GROUPS, _CHAINS, nodes, nodes).mean((0, 2))
+    shares = np.mean([bits(visit, nodes).reshape(_GROUPS, _CHAINS, nodes, nodes).mean(1) for visit in visits], 0)
     by_link = {f"{LETTERS[a]}>{LETTERS[b]}": shares[:, b, a] for a, b in permutations(range(nodes), 2)}
     networks, counts = np.unique(visits.reshape(-1, nodes), axis=0, return_counts=True)
     return NetworkSample(

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .trials import Floats, Ints
 
 _WEIGHTS = np.linspace(0, 1, 21)
 _SIMPSON = np.array([1, *[4, 2] * 9, 4, 1]) / 60
-_TAUS = np.geomspace(0.004, 100, 45)
+_HALVINGS, _STEPS = 15, 3
+_TAUS = 100 / 2 ** (np.arange(_HALVINGS * _STEPS) / _STEPS)
 _TAU_PRIOR = _TAUS * np.exp(-0.1 * _TAUS)  # The first factor is the width of a step on the log scale.
 _TAU_PRIOR /= _TAU_PRIOR.sum()
 GRID = len(_WEIGHTS), len(_TAUS)
-_NUMBERS_AT_ONCE = 200_000
+_NUMBERS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,29 @@ def mixture_grid(information: Floats, positive: Floats, chosen: Ints, person: In
     The values have the shape (choices, tests). `chosen` is the place of each test made, and `person` counts from 0.
     """
     grid = np.zeros((people, *GRID))
-    size = max(1, _NUMBERS_AT_ONCE // (len(_WEIGHTS) * len(_TAUS) * information.shape[1]))
-    sharpness = (1 / _TAUS).astype(np.float32)
+    size = max(1, _NUMBERS_AT_ONCE // (len(_WEIGHTS) * _STEPS * information.shape[1]))
     for start in range(0, len(chosen), size):
         part = slice(start, start + size)
-        values = information[part].T[..., None] * _WEIGHTS + positive[part].T[..., None] * (1 - _WEIGHTS)
-        scores = (values - values.max(0)).astype(np.float32)[..., None] * sharpness
-        # The floor keeps exp away from subnormal numbers, which are slow.
-        logs = scores[chosen[part], np.arange(values.shape[1])] - np.log(np.exp(scores.clip(-60)).sum(0))
+        values = information[part].T[:, None] * _WEIGHTS[:, None] + positive[part].T[:, None] * (1 - _WEIGHTS[:, None])
+        values -= values.max(0)
         owners, places = np.unique(person[part], return_inverse=True)
-        grid[owners] += np.tensordot(np.eye(len(owners), dtype=np.float32)[places].T, logs, 1)
+        whose = np.eye(len(owners), dtype=np.float32)[places]
+        made = values[chosen[part], :, np.arange(len(places))].T @ whose
+        totals = _log_totals(np.ascontiguousarray(values, np.float32)) @ whose
+        grid[owners] += (made / _TAUS[:, None, None] - totals.reshape(-1, *made.shape)).T
     return grid
+
+
+def _log_totals(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Of exp(value / τ) over the first axis, by τ and weight, and then choice. Halving τ only squares each term."""
+    terms = np.exp(values[:, None] / _TAUS[:_STEPS, None, None].astype(np.float32))
+    totals = np.empty((_HALVINGS, *terms.shape[1:]), np.float32)
+    for total in totals:
+        terms.sum(0, out=total)
+        np.maximum(terms, 1e-15, out=terms)  # Keeps clear of subnormal numbers, which are slow.
+        terms *= terms
+    logs: NDArray[np.float32] = np.log(totals).reshape(-1, values.shape[-1])
+    return logs
 
 
 def summarise_mixture(grid: Floats) -> MixtureFit:

@@ -52,6 +52,11 @@ class Outcomes:
             np.exp(self.logs(parents[part], self.possible), out=table[part])
         return table
 
+    def when_free(self, node: int) -> Floats:
+        """The node's factor in each outcome's probability, by its set of parents."""
+        chances: Floats = np.exp(self._logs[node, :, : len(self._values)])
+        return chances
+
     @cached_property
     def who_is_on(self) -> tuple[Floats, Floats]:
         """For a learner who sees only which nodes are on: what each possible outcome looks like, and `test_of`."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .candidates import Candidates
-from .gains import Forecast
+from .forecasts import Forecast, forecast_of
 from .networks import PAPER_NETWORKS, Network
 from .outcomes import Outcomes, outcomes_of
 from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, probability
@@ -64,9 +65,9 @@ class World:
     def outcomes(self) -> Outcomes:
         return outcomes_of(self.mechanism, self.nodes, self.tests)
 
-    @cached_property
+    @property
     def forecast(self) -> Forecast:
-        return Forecast(self.outcomes.chances(self.candidates.parents), self.outcomes.test_of)
+        return forecast_of(self.outcomes, self.candidates)
 
     def sample(self, networks: ArrayLike, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
         """Word numbers or states for blocks of trials. `networks` has the shape (...): each block's true network."""
@@ -123,7 +124,10 @@ class World:
         A forgetful observer mixes its belief with the uniform one, by the share `forgetting`, before each update.
         """
         if not probability("forgetting", forgetting):
-            return softmax(self.log_likelihood(words, zapped).cumsum(-2))
+            logs = self.log_likelihood(words, zapped)
+            for before, after in pairwise(np.moveaxis(logs, -2, 0)):  # Several times as quick as cumsum on this axis.
+                after += before
+            return softmax(logs)
         likelihoods = self.likelihood(words, zapped)
         if not likelihoods.any(-1).all():
             self.log_likelihood(words, zapped)  # Names the block.
@@ -142,7 +146,7 @@ def forget_and_update(belief: Floats, likelihoods: Floats, forgetting: float) ->
     """Turns each trial's likelihoods, in place, into the forgetful observer's belief after it."""
     for trial in np.moveaxis(likelihoods, -2, 0):
         trial *= (1 - forgetting) * belief + forgetting / trial.shape[-1]
-        trial /= trial.sum(-1, keepdims=True)
+        trial /= np.einsum("...i->...", trial)[..., None]
         belief = trial
     return likelihoods
 
@@ -170,5 +174,5 @@ def softmax(scores: Floats) -> Floats:
     """Normalise log weights along the last axis."""
     weights: Floats = scores - scores.max(-1, keepdims=True)
     np.exp(weights, out=weights)
-    weights /= weights.sum(-1, keepdims=True)
+    weights /= np.einsum("...i->...", weights)[..., None]
     return weights

@@ -30,6 +30,8 @@ NAME = "predictions"
 """Stands for the study in the names of the files."""
 MOST_BELIEFS = 6_000_000
 """In a block: its trials times its candidates."""
+MOST_OPTIONS = 60_000
+"""In a block: its choices times the tests on offer."""
 _ROWS_IN_A_BATCH = 50_000
 _LABEL = Column("participant", "string", "The participant's label in the file.")
 
@@ -47,6 +49,8 @@ def predict(
     learner = learner or ("ideal" if nodes <= MOST_NODES else "mcmc")
     if changes.get("nodes", str(nodes)) != str(nodes):
         raise Refusal(f"The file has {nodes} nodes, and not {changes['nodes']}.")
+    if foreign := changes.keys() & ({"alpha", "vocabulary"} if blocks[0].is_device else {"strength", "background"}):
+        raise Refusal(f"The file has {blocks[0].columns[0]}, so {min(foreign)} does not apply to it.")
     if learner == "ideal":
         columns, batches, about, notes = _ideal(blocks, changes, only)
     else:
@@ -103,18 +107,19 @@ def _preset(name: str, nodes: int) -> Json:
     values = task.model_dump(include={"alpha", "vocabulary", "strength", "background", "networks", "zap", "tests"})
     if isinstance(task, TwoChoice):
         values["networks"] = task.world.names
-    elif values["networks"] == "paper" and nodes != 3:
-        values["networks"] = "all"
+    else:
+        values |= {"trials": task.trials} if task.tests == "any" else {}
+        values |= {"problems": "A>B | B>A"} if task.candidates == "problem" else {}  # The file must give its own.
+        values |= {"networks": "all"} if task.networks == "paper" and nodes != 3 else {}
     return values | {"task": Zapper.name}
 
 
 def _block(found: FileBlock, task: Zapper) -> Block:
     trials, own = found.trials, found.networks("candidates")
-    if own and "|" not in own:
-        raise trials[0].row.fault("candidates", "give two or more different networks, joined by |")
+    if "|" not in own and (own or task.candidates == "problem"):
+        raise trials[0].row.fault("candidates", "give the block's two or more different networks, joined by |")
     world = task.world_with(own.split("|") if own else None)
-    if len(trials) * len(world.candidates) > MOST_BELIEFS:
-        most = MOST_BELIEFS // len(world.candidates)
+    if len(trials) > (most := MOST_BELIEFS // len(world.candidates)):
         raise trials[most].row.fault("trial", f"with these candidates a block can have {most:,}. Use --learner mcmc")
     observed = next((i for i, trial in enumerate(trials) if trial.zap), len(trials))
     if task.tests == "any" and "trials" in task.model_fields_set:
@@ -124,6 +129,10 @@ def _block(found: FileBlock, task: Zapper) -> Block:
     choices = {
         i: zap for i, zap in enumerate(zaps) if zap and (task.zap == "each_trial" or not i or zap != zaps[i - 1])
     }
+    if len(choices) > (most := MOST_OPTIONS // len(world.zaps)):
+        raise trials[[*choices][most]].row.fault(
+            "zapped", f"a block can have {most:,} such choices. Use --learner mcmc"
+        )
     answers = {i: x for i, trial in enumerate(trials, 1) if (x := networks_in(trial.row, "response", task.nodes))}
     steps = [("step", seen) for seen in answers if seen not in (observed, len(trials))]
     stages = sorted([("observed", observed), *steps, ("final", len(trials))], key=lambda stage: stage[1])

@@ -74,6 +74,9 @@ def learn(
     task = parse_settings(own | {key: given[key] for key in given.keys() - _Settings.model_fields.keys()}).base.task
     assert isinstance(task, Zapper)
 
+    if listed := next((block for block in blocks if block.networks("candidates")), None):
+        raise listed.trials[0].row.fault("candidates", f"the learner {learner} weighs all networks. Remove the column")
+
     def batches(rows_of: Callable[[FileBlock], dict[str, list[Row]]]) -> Iterator[Tables]:
         for block in counting("Modelling blocks", len(blocks), blocks):
             key = {"participant": as_text_cell(block.participant), "block": block.number}

@@ -56,6 +56,8 @@ def _play(task: Zapper, model: str, plans: list[Json], rng: np.random.Generator)
 
 
 def simulate(task: Zapper, participants: int, rng: np.random.Generator) -> Json:
+    if task.yoked_to:
+        return {"yoked_to": task.yoked_to}
     cost = task.blocks * (task.length + len(task.spells) * len(task.world.zaps)) * max(len(task.world.candidates), 18)
     pool = int(np.clip(_BELIEFS_FOR_A_MODEL // cost, _FEWEST_LEARNERS, _MOST_LEARNERS))
     tested = bool(task.spells) and min(task.asked) <= max(task.spells)
@@ -111,6 +113,9 @@ def _studies(fits: Floats, sizes: Ints, rng: np.random.Generator) -> tuple[Float
 
 
 def present(results: Json) -> Iterator[Item]:
+    if "yoked_to" in results:
+        yield f"They choose no tests, and the ideal observer does as well as in the condition {results['yoked_to']}."
+        return
     models = results["models"]
     if results["simulated_people"] < _ENOUGH_LEARNERS:
         yield Note("This design is slow to simulate. With so few learners, the figures are rough.")

@@ -10,9 +10,11 @@ MOST_PROBLEMS = 200
 
 
 def read_networks(text: str, nodes: int) -> list[bayes.Network]:
-    """Networks with `|` or `;` between, in either case, with `>` or an arrow, and with or without commas."""
+    """Networks with `|` between, in either case, with `>` or an arrow, and with or without commas."""
+    if ";" in text:
+        raise ValueError("A semicolon could join links or networks. Put spaces between links, and | between networks.")
     tidy = re.sub(r"\s*(?:-?>|→)\s*", ">", " ".join(text.upper().replace(",", " ").split())).replace("NONE", "none")
-    networks = [bayes.Network.parse(part.strip()[:200]) for part in re.split("[|;]", tidy)]
+    networks = [bayes.Network.parse(part.strip()[:200]) for part in tidy.split("|")]
     for network in networks:
         network.parent_sets(nodes)
     return networks

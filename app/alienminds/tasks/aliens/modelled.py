@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import bayes
-from ...bayes import gains
 from ...bayes.choice import Situation
+from ...bayes.forecasts import entropy
 from ...bayes.mixture import mixture_grid, summarise_mixture
 from ...bayes.networks import LETTERS
 from ...bayes.trials import Ints
@@ -157,10 +157,10 @@ def _beliefs(batch: Batch) -> Frame:
     block, trial = np.indices(beliefs.shape[:2]).reshape(2, -1)
     beliefs = beliefs.reshape(-1, len(world.candidates))
     best = bayes.best_networks(beliefs)
-    entropies = world.single_zaps.forecast.expected_entropy(beliefs)
+    entropies = bayes.expected_entropy(world.single_zaps, beliefs)
     found = batch.keys(block) | {
         "trial": trial + 1,
-        "entropy": gains.entropy(beliefs),
+        "entropy": entropy(beliefs),
         "best_network": _names(world, best.argmax(1)),
         "best_ties": best.sum(1),
         "best_probability": beliefs.max(1),

@@ -213,8 +213,6 @@ class ZapperSettings(AlienTask):
 
     def public(self) -> Json:
         hidden = {"alpha", "vocabulary", "strength", "background", "problems", "yoked_to"}
-        told: dict[str, Any] = {
-            f"{key}_percent": f"{100 * getattr(self, key):.3g}" for key in ("strength", "background")
-        }
+        told: dict[str, Any] = {f"{key}_percent": f"{100 * getattr(self, key):g}" for key in ("strength", "background")}
         derived = {"networks": self.listed_networks, "candidates": self.candidates, "yoked": bool(self.yoked_to)}
         return self.model_dump(exclude=hidden) | derived | (told if self.is_device else {})

@@ -9,7 +9,7 @@ from ....tasks.aliens.modelled import LEADERS
 from ....tasks.run import Json
 from ..document import Chart, Data, Grid, Item, Note
 from ..drawing import COLOURS, GREY, WIDTH, floats, panels, points
-from ..numbers import counted, label, with_ends, written
+from ..numbers import label, with_ends, written
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,11 +49,11 @@ def learning(results: Json) -> Iterator[Item]:
     )
 
 
-def yoked_pairs(found: Json) -> Grid:
+def yoked_pairs(found: list[Json]) -> Grid:
     return Grid(
-        f"The lead of choosing the tests over watching them, in {counted(found['pairs'], 'yoked pair')}",
-        ["Final answer", "Difference in accuracy"],
-        [["Exact network", with_ends(found["exact"])], ["Links", with_ends(found["links"])]],
+        "The lead of choosing the tests over watching them, in final accuracy",
+        ["Yoked condition", "Pairs", "Exact network", "Links"],
+        [[x["condition"], f"{x['pairs']:,}", with_ends(x["exact"]), with_ends(x["links"])] for x in found],
     )
 
 

@@ -17,7 +17,7 @@ from ....tasks.aliens.zapper import Zapper
 from ....tasks.run import Json
 from ....tasks.task import Task
 from ..analysis import Analysis, Group, Measures, gather, select
-from ..dataset import Cohort
+from ..dataset import Cohort, Person
 from ..numbers import with_intervals
 from . import paper_measures, zapper_procedure, zapper_section
 from .published import published
@@ -109,12 +109,23 @@ class ZapperAnalysis(Analysis):
             found["confidence"] = {
                 x: {"rated": rows[0, i], "ideal": rows[1, i]} for i, x in enumerate(("right", "wrong"))
             }
-        places = {person.participant: i for i, person in enumerate(people)}
-        if pairs := [(places[p.yoked_to], i) for i, p in enumerate(people) if p.yoked_to in places]:
-            leads = np.subtract(*own[:, SCORED.index("final")][np.transpose(pairs)])
-            exact, links = Bootstrap(len(pairs), self.choices.rng(2)).ratio(leads)
-            found["yoked_pairs"] = {"pairs": len(pairs), "exact": exact, "links": links}
+        if pairs := self._yoked_pairs(people, own[:, SCORED.index("final")]):
+            found["yoked_pairs"] = pairs
         return found | {"paper": published(tasks, {person.setting for person in people})}
+
+    def _yoked_pairs(self, people: list[Person], scores: Floats) -> list[Json]:
+        """For each yoked condition. Someone is watched twice if a dropout came back, and still makes one pair."""
+        places = {person.participant: i for i, person in enumerate(people)}
+        watchers: dict[str, dict[int, list[int]]] = {}
+        for i, person in enumerate(people):
+            if person.yoked_to in places:
+                watchers.setdefault(str(person.condition), {}).setdefault(places[person.yoked_to], []).append(i)
+        found = []
+        for condition, pairs in sorted(watchers.items()):
+            leads = [scores[watched] - scores[own].mean(0) for watched, own in pairs.items()]
+            exact, links = Bootstrap(len(pairs), self.choices.rng(2)).ratio(leads)
+            found.append({"condition": condition, "pairs": len(pairs), "exact": exact, "links": links})
+        return found
 
     @staticmethod
     def procedure(task: Task) -> str:
