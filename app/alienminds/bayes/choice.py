@@ -14,8 +14,7 @@ from .networks import parse_answer
 from .outcomes import Outcomes, outcomes_of
 from .positive import downstream_shares
 from .scoring import TIE
-from .trials import Bools, Floats, probability
-from .two_choice import non_negative
+from .trials import Bools, Floats, numbered, peak, probability
 from .world import World, softmax
 
 FORGETTING = 0.25
@@ -49,6 +48,12 @@ class Situation:
     tau: float = 0.2
     weight: float = 0.5
 
+    def __post_init__(self) -> None:
+        probability("weight", self.weight)
+        for name in ("beta", "theta", "tau"):
+            if not getattr(self, name) >= 0:
+                raise ValueError(f"{name} must be 0 or more (infinity is allowed), not {getattr(self, name)!r}.")
+
     def predict(self, model: str) -> ZapPrediction:
         if model not in _MODELS:
             raise ValueError(f"There is no choice model {model!r}. Choose from {', '.join(_MODELS)}.")
@@ -72,17 +77,16 @@ class Situation:
 
     def scaled(self, values: Floats) -> Floats:
         """To a mean of 1/nodes, so that single zaps sum to 1. Where no test is worth anything, all are alike."""
-        mean = values.mean(-1, keepdims=True)
+        mean = values @ np.full((values.shape[-1], 1), 1 / values.shape[-1])
         shares: Floats = np.divide(values, mean, out=np.ones_like(values), where=mean > TIE) / self.world.nodes
         return shares
 
     def by_entropy(self, left: Floats) -> ZapPrediction:
         """Eq. 9."""
-        return ZapPrediction(_choose(-left, float(non_negative("beta", self.beta))), expected_entropy=left)
+        return ZapPrediction(_choose(-left, self.beta), expected_entropy=left)
 
     def by_value(self, value: Floats) -> ZapPrediction:
-        tau = float(non_negative("tau", self.tau))
-        return ZapPrediction(_choose(value, 1 / tau if tau else np.inf), value=value)
+        return ZapPrediction(_choose(value, 1 / self.tau if self.tau else np.inf), value=value)
 
 
 def equation_7(belief: Floats, gain: Floats) -> Floats:
@@ -99,8 +103,8 @@ def _checked(world: World, belief: ArrayLike | None, name: str) -> Floats:
 
 
 def _choose(worth: Floats, sharpness: float) -> Floats:
-    short = worth.max(-1, keepdims=True) - worth
-    return softmax(np.where(short > TIE, -np.inf, 0 * short) if np.isinf(sharpness) else -sharpness * short)
+    short = peak(worth) - worth
+    return softmax(np.where(short > TIE, -np.inf, 0 * short) if sharpness == np.inf else -sharpness * short)
 
 
 _Model = Callable[[Situation], ZapPrediction]
@@ -157,7 +161,7 @@ def positive_testing(s: Situation) -> ZapPrediction:
 
 @_model("tau", "weight")
 def mixture(s: Situation) -> ZapPrediction:
-    return s.by_value(probability("weight", s.weight) * s.information_gain + (1 - s.weight) * s.positive_testing)
+    return s.by_value(s.weight * s.information_gain + (1 - s.weight) * s.positive_testing)
 
 
 @_model("beta", "forgetting")
@@ -173,11 +177,11 @@ PAPER_MODELS = CHOICE_MODELS[:4]
 def _test(s: Situation, subnetworks: bool) -> ZapPrediction:
     if s.answers is None:
         raise ValueError("The rational test models need answers=.")
-    answers, world, doubt = np.asarray(s.answers).astype(str), s.world, 1 / (non_negative("theta", s.theta) + 1)
+    answers, world = np.asarray(s.answers), s.world
     outcomes = outcomes_of(world.mechanism.as_tested(), world.nodes, world.tests)
-    distinct, numbers = np.unique(answers, return_inverse=True)
-    entropies = [_test_entropy(outcomes, world.nodes, str(answer), subnetworks, float(doubt)) for answer in distinct]
-    return s.by_entropy(np.reshape(entropies, (-1, len(world.zaps)))[numbers.reshape(answers.shape)])
+    distinct, numbers = numbered(answers)
+    entropies = [_test_entropy(outcomes, world.nodes, str(x), subnetworks, 1 / (s.theta + 1)) for x in distinct]
+    return s.by_entropy(np.array(entropies).reshape(-1, len(world.zaps))[numbers])
 
 
 @lru_cache(maxsize=16384)
@@ -215,5 +219,5 @@ def expected_entropy(world: World, belief: ArrayLike) -> Floats:
 def best_zaps(world: World, belief: ArrayLike) -> Bools:
     """Which tests minimise Eq. 7, ties included."""
     gain = Situation(world, belief).bits_gained
-    best: Bools = gain >= gain.max(-1, keepdims=True) - TIE
+    best: Bools = gain >= peak(gain) - TIE
     return best

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .candidates import Candidates
 from .outcomes import Outcomes
-from .trials import Floats, Ints
+from .trials import Floats, Ints, peak
 
 _LARGEST_TABLE = 10_000_000
 _NEGLIGIBLE = 1e-15
@@ -55,7 +55,7 @@ class Forecast(ABC):
     def probability_gain(self, belief: Floats) -> Floats:
         """How much the best network's probability is expected to rise."""
         flat = belief.reshape(-1, belief.shape[-1])
-        gain: Floats = self._joint(flat, largest=True) @ self._test_of - flat.max(-1, keepdims=True)
+        gain: Floats = self._joint(flat, largest=True) @ self._test_of - peak(flat)
         return np.maximum(gain, 0).reshape(*belief.shape[:-1], self._test_of.shape[1])
 
 

@@ -12,7 +12,7 @@ from .choice import FORGETTING, Situation
 from .trials import Floats
 from .world import World
 
-_NUMBERS_AT_ONCE = 1_000_000
+_NUMBERS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)

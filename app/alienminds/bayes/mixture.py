@@ -40,14 +40,15 @@ def mixture_grid(information: Floats, positive: Floats, chosen: Ints, person: In
     """
     grid = np.zeros((people, *GRID))
     size = max(1, _NUMBERS_AT_ONCE // (len(_WEIGHTS) * _STEPS * information.shape[1]))
+    weights, ends = _WEIGHTS[:, None].astype(np.float32), np.array([positive.T, (information - positive).T], np.float32)
     for start in range(0, len(chosen), size):
         part = slice(start, start + size)
-        values = information[part].T[:, None] * _WEIGHTS[:, None] + positive[part].T[:, None] * (1 - _WEIGHTS[:, None])
+        values = ends[0, :, None, part] + ends[1, :, None, part] * weights
         values -= values.max(0)
         owners, places = np.unique(person[part], return_inverse=True)
         whose = np.eye(len(owners), dtype=np.float32)[places]
         made = values[chosen[part], :, np.arange(len(places))].T @ whose
-        totals = _log_totals(np.ascontiguousarray(values, np.float32)) @ whose
+        totals = _log_totals(values) @ whose
         grid[owners] += (made / _TAUS[:, None, None] - totals.reshape(-1, *made.shape)).T
     return grid
 

@@ -19,8 +19,9 @@ class Outcomes:
     def __init__(self, mechanism: Mechanism, nodes: int, tests: Tests) -> None:
         self._values, ways = mechanism.outcomes(nodes)
         self._on = mechanism.on
-        self._number = np.zeros((nodes + 1,) * nodes, np.intp)
-        self._number[tuple(self._values.T)] = np.arange(len(ways))
+        self._digits = (nodes + 1) ** np.arange(nodes)
+        self._number = np.zeros((nodes + 1) ** nodes, np.intp)
+        self._number[self._values @ self._digits] = np.arange(len(ways))  # A sum below 0 counts from the end.
         logs = family_logs(mechanism, self._values, bits(np.arange(1 << nodes), nodes)[:, None])
         with np.errstate(divide="ignore"):
             logs[:, :, 0] += np.log(ways)[:, None]
@@ -34,7 +35,7 @@ class Outcomes:
         self.test_of: Floats = np.eye(len(codes))[test]
 
     def kinds(self, values: Ints, codes: Ints) -> Ints:
-        kinds: Ints = fixed_set(codes) * len(self._values) + self._number[tuple(np.moveaxis(values, -1, 0))]
+        kinds: Ints = fixed_set(codes) * len(self._values) + self._number[values @ self._digits]
         return kinds
 
     def logs(self, parents: Ints, kinds: Ints) -> Floats:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .candidates import Candidates
 from .forecasts import largest_products
-from .trials import Floats
+from .trials import Floats, peak
 from .zaps import Tests, fixed_set, zap_options
 
 IN_THE_RUNNING = 1 / 20
@@ -18,7 +18,7 @@ _WHOLE = 2520
 
 def downstream_shares(candidates: Candidates, tests: Tests, belief: Floats) -> Floats:
     """The largest share of a candidate's links that lie downstream of the nodes switched on: (..., tests)."""
-    running = belief >= IN_THE_RUNNING * belief.max(-1, keepdims=True)
+    running = belief >= IN_THE_RUNNING * peak(belief)
     table = _downstream(candidates, tests)
     shares: Floats = largest_products(running.reshape(-1, len(table)).astype(np.int16), table) / _WHOLE
     return shares.reshape(*belief.shape[:-1], table.shape[1])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .trials import Bools, Floats
+from .trials import Bools, Floats, peak
 
 TIE = 1e-9
 """Logs and entropies this close are equal. Rounding alone would split a Markov class."""
@@ -26,7 +26,7 @@ def top_networks(posterior: ArrayLike, m: ArrayLike) -> Floats:
 def best_networks(posterior: ArrayLike) -> Bools:
     """Which networks are most probable, ties included."""
     p = np.asarray(posterior, dtype=float)
-    best: Bools = p >= p.max(-1, keepdims=True) * (1 - TIE)
+    best: Bools = p >= peak(p) * (1 - TIE)
     return best
 
 

@@ -1,6 +1,7 @@
 """What every mechanism provides, and the arrays that trials are read into."""
 
 from collections.abc import Hashable
+from functools import reduce
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -60,6 +61,20 @@ def bits(sets: ArrayLike, nodes: int) -> Bools:
     """Sets of nodes, from numbers to marks along a new last axis."""
     marks: Bools = np.asarray(sets)[..., None] & 1 << np.arange(nodes) > 0
     return marks
+
+
+def numbered(texts: NDArray[Any]) -> tuple[list[Any], Ints]:
+    """The different entries, and each entry's place among them. For text this is quicker than `np.unique`."""
+    flat = texts.ravel().tolist()
+    places = {text: place for place, text in enumerate(dict.fromkeys(flat))}
+    return list(places), np.fromiter(map(places.__getitem__, flat), np.intp, len(flat)).reshape(texts.shape)
+
+
+def peak(values: Floats) -> Floats:
+    """The largest along the last axis, which is kept. Along a short one, numpy's own is several times as slow."""
+    short = values.shape[-1] <= 24 and values.size >= 5000
+    largest: Floats = reduce(np.maximum, np.moveaxis(values, -1, 0)) if short else values.max(-1)
+    return largest[..., None]
 
 
 def parents_among(marks: Bools) -> Ints:

@@ -12,9 +12,11 @@ from .candidates import Candidates
 from .forecasts import Forecast, forecast_of
 from .networks import PAPER_NETWORKS, Network
 from .outcomes import Outcomes, outcomes_of
-from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, probability
+from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, peak, probability
 from .zaps import Tests, on_and_off, read_zapped, zap_name, zap_options
 
+_FEW = 10_000
+"""With fewer numbers than this, finding the kinds of trial that occur costs more than it saves."""
 _RULED_OUT = -1e200
 """Stands for the log of 0, which would turn a count of 0 into NaN."""
 
@@ -86,10 +88,16 @@ class World:
         parents, on, off = np.broadcast_arrays(parents[..., None, :], on, off)
         return self.mechanism.sample(parents, on, off, rng)
 
+    @cached_property
+    def _whole_table(self) -> Floats:
+        return self.outcomes.logs(self.candidates.parents, np.arange(self.outcomes.count)).T.copy()
+
     def _read(self, words: ArrayLike, zapped: ArrayLike | None) -> tuple[Floats, Ints]:
         """The log likelihoods of the kinds of trial that occur, (kinds, networks), and each trial's place there."""
         values, codes = read_trials(self.mechanism, words, zapped, self.nodes, self.tests)
         kinds = self.outcomes.kinds(values, codes)
+        if kinds.size * len(self.candidates) < _FEW and self.outcomes.count * len(self.candidates) < _FEW:
+            return self._whole_table, kinds
         occurs = np.bincount(kinds.ravel(), minlength=self.outcomes.count) > 0
         logs = self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs))
         return np.ascontiguousarray(logs.T), (occurs.cumsum() - 1)[kinds]
@@ -134,7 +142,7 @@ class World:
         return forget_and_update(np.array(1 / len(self.candidates)), likelihoods, forgetting)
 
     def _require_possible(self, total: Floats, logs: Floats, trials: Ints) -> None:
-        impossible = np.isneginf(total.max(-1))
+        impossible = np.isneginf(peak(total)[..., 0])
         if impossible.any():
             block = first_true(impossible)
             trial = int(np.isneginf(logs[trials[block]].cumsum(0).max(-1)).argmax()) + 1
@@ -162,7 +170,7 @@ def read_trials(
             "as in [['TUS', 'TUS', 'JOF']], or one state for each node."
         )
     try:
-        codes = np.broadcast_to(codes, shown.shape[:-1])
+        codes = codes if codes.shape == shown.shape[:-1] else np.broadcast_to(codes, shown.shape[:-1])
     except ValueError:
         raise ValueError(
             f"zapped has the shape {codes.shape}, but needs one entry for each trial: {shown.shape[:-1]}."
@@ -172,7 +180,7 @@ def read_trials(
 
 def softmax(scores: Floats) -> Floats:
     """Normalise log weights along the last axis."""
-    weights: Floats = scores - scores.max(-1, keepdims=True)
+    weights: Floats = scores - peak(scores)
     np.exp(weights, out=weights)
     weights /= np.einsum("...i->...", weights)[..., None]
     return weights

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .networks import LETTERS
-from .trials import Bools, Ints, bits
+from .trials import Bools, Ints, bits, numbered
 
 Tests = Literal["one", "any"]
 """Whether a test zaps one node, or fixes any nodes on or off."""
@@ -86,7 +86,6 @@ def read_zapped(zapped: ArrayLike | None, nodes: int, tests: Tests = "one") -> I
             raise ValueError(
                 f"{given[wrong][0]} is not an alien or node to zap. Use 0 to {len(options) - 1}, or {NO_ZAP} for none."
             )
-        return np.asarray(np.take([*options, 0], given))
-    names = given.ravel().tolist()
-    codes = {name: zap_code(str(name), nodes) for name in set(names)}
-    return np.fromiter(map(codes.__getitem__, names), np.intp, len(names)).reshape(given.shape)
+        return np.asarray(np.array([*options, 0])[given])
+    names, places = numbered(given)
+    return np.asarray(np.array([zap_code(str(name), nodes) for name in names], np.intp)[places])

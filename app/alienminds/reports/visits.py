@@ -58,7 +58,8 @@ def read_visits(connection: Connection, rows: Sequence[Stored]) -> list[Visit]:
     r = responses.c
     # Answers repeat, so they are fetched as text and each is decoded once.
     query = select(r.participant_id, r.step, cast(r.answer, Text), r.rt_ms, r.input)
-    found = connection.execute(query.where(r.participant_id.in_(ids)).order_by(r.participant_id, r.seq)).all()
+    with connection.execute(query.where(r.participant_id.in_(ids)).order_by(r.participant_id, r.seq)) as result:
+        found = result.cursor.fetchall()  # The driver's plain tuples, which are quicker to take apart.
     owners, steps, answers, times, inputs = zip(*found, strict=True) if found else [()] * 5
     every = list(map(Response, steps, map(cache(decode_json), answers), times, inputs))
     in_order: dict[int, list[Response]] = {}

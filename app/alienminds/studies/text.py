@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from markdown_it import MarkdownIt
-
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 
 SAMPLE_CONSENT = """**This is sample text. Replace it with the consent form that your ethics board approved.**
@@ -84,14 +82,16 @@ TEXT = {
     "lab_next": "Next participant",
 }
 
-# Raw HTML is escaped and script links are dropped, so that Markdown needs no sanitiser. Images are off, as
-# they would load from a third party.
-_MARKDOWN = MarkdownIt("js-default").disable("image")
-
 
 @lru_cache(maxsize=256)
 def markdown(source: str) -> str:
-    return str(_MARKDOWN.render(source))
+    """Raw HTML is escaped and script links are dropped, so that it needs no sanitiser.
+
+    Images are off, as they would load from a third party.
+    """
+    from markdown_it import MarkdownIt  # Here, as most commands show no page.
+
+    return str(MarkdownIt("js-default").disable("image").render(source))
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:

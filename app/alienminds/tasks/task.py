@@ -22,7 +22,7 @@ _REPLAYED = {"blocks", "trials", "beliefs", "zaps"}
 
 
 class Task(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     name: ClassVar[str]
     """The value of the `task` setting, and the browser's module in static/run/tasks."""

@@ -1,7 +1,7 @@
 """What an analysis reads: the people who count, their settings, and their tables in compact columns."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,19 +11,11 @@ from numpy.typing import DTypeLike, NDArray
 from ...bayes.trials import Ints
 from ...errors import Refusal
 from ...studies.settings import Design, Settings
-from ...tasks.frames import Frame, cells, length
+from ...tasks.frames import Codes, Frame, cells, length
 from ...tasks.run import Status
 from ...tasks.task import Task
 
 _STEPS_IN_A_COHORT = 400_000
-
-
-class Codes(dict[Hashable, int]):
-    """Numbers values in the order in which they are first looked up."""
-
-    def __missing__(self, value: Hashable) -> int:
-        self[value] = len(self)
-        return self[value]
 
 
 class Table:
@@ -125,13 +117,13 @@ class Dataset:
         except KeyError:
             raise Refusal(f"The settings lack the version or condition of participant {person.participant}.") from None
 
-    def cohorts(self) -> Iterator[Cohort]:
+    def cohorts(self, most: int = _STEPS_IN_A_COHORT) -> Iterator[Cohort]:
         """Everyone who counts, in parts small enough to model at once."""
         places: dict[str, list[int]] = {}
         for place, task in enumerate(self.tasks):
             places.setdefault(task.model_dump_json(), []).append(place)
         for found in places.values():
-            size = max(1, _STEPS_IN_A_COHORT // len(self._design_of(self.people[found[0]]).script.steps))
+            size = min(most, max(1, _STEPS_IN_A_COHORT // len(self._design_of(self.people[found[0]]).script.steps)))
             for start in range(0, len(found), size):
                 yield Cohort(self.tasks[found[0]], np.array(found[start : start + size]))
 

@@ -12,13 +12,17 @@ _FORKS_SAFELY = sys.platform == "linux"
 _jobs: list[Callable[[], Any]] = []
 
 
+def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
+    _jobs[:] = jobs
+
+
 def _run(number: int) -> Any:
     return _jobs[number]()
 
 
 def _pool(jobs: Sequence[Callable[[], Any]]) -> ProcessPoolExecutor:
     """Forked processes inherit the jobs and their data, so only results are copied."""
-    return ProcessPoolExecutor(min(2, len(jobs)), multiprocessing.get_context("fork"), _jobs.extend, (jobs,))
+    return ProcessPoolExecutor(min(2, len(jobs)), multiprocessing.get_context("fork"), _adopt, (jobs,))
 
 
 def results_of(jobs: Sequence[Callable[[], Result]]) -> Iterator[Result]:

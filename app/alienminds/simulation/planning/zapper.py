@@ -65,14 +65,19 @@ def simulate(task: Zapper, participants: int, rng: np.random.Generator) -> Json:
     kept, plans = [CHOICE_MODELS.index(name) for name in names], [draw_networks(task, rng) for _ in range(pool)]
 
     def measures(blocks: Blocks) -> Measures:
-        return measure_accuracy(blocks, scored_answers(blocks), pool * len(names), rng) | measure_choices(blocks)
+        found = measure_accuracy(blocks, scored_answers(blocks), pool * len(names), rng) | measure_choices(blocks)
+        if not task.chooses:
+            return found | {"expected": found["log_likelihood"][:, None]}
+        # By the model that would make the choices, and the model that scores them.
+        chances = blocks.chances.reshape(*blocks.chances.shape[:2], -1)
+        return found | {"expected": chances @ np.log(chances).swapaxes(1, 2)}
 
     each = counting("Simulating models", len(names), names)
     found = [measure(task, pool, _play(task, model, plans, rng), measures, fit=False) for model in each]
     # The test models differ by so little that chance in the pool would swamp it. So the pool is centred on the
     # log-likelihood expected over all the tests, rather than that of the tests drawn.
     fits = [
-        (m["log_likelihood"] - m["log_likelihood"].mean(0) + m["expected_log_likelihood"][:, true].mean(0))[:, kept]
+        (m["log_likelihood"] - m["log_likelihood"].mean(0) + m["expected"][:, true].mean(0))[:, kept]
         for true, m in zip(kept, found, strict=True)
     ]
     sizes = np.array(sorted({*SIZES, participants}))

@@ -13,7 +13,7 @@ from ...bayes.history import History, in_parts
 from ...bayes.networks import LETTERS
 from ...bayes.trials import Ints
 from ...errors import Refusal
-from ..frames import Frame
+from ..frames import Codes, Frame
 from ..record import BLOCK, PARTICIPANT, TIMING, Column
 
 TRUE_NETWORK = Column("true_network", "string", "The network behind the block. In A>B, B reads A, or A lights B.")
@@ -98,8 +98,11 @@ def batches(blocks: Sequence[Block]) -> Iterator[Batch]:
     for (world, trials), places in groups.items():
         for part in in_parts(world, len(places), trials):
             own = [blocks[place] for place in places[part]]
-            words = np.array(_words(own), str).reshape(len(own), trials, world.nodes)
-            yield Batch(own, np.array(places[part]), History(world, words, np.array([b.zaps for b in own], str)))
+            numbers = Codes({"0": 0, "1": 1} if isinstance(world.mechanism, bayes.NoisyOr) else {"ZZZ": bayes.ZZZ})
+            words = np.fromiter(map(numbers.__getitem__, _words(own)), np.intp).reshape(len(own), trials, world.nodes)
+            tests = {"": bayes.NO_ZAP} | {zap: place for place, zap in enumerate(world.zaps)}
+            zapped = np.fromiter(map(tests.__getitem__, chain.from_iterable(block.zaps for block in own)), np.intp)
+            yield Batch(own, np.array(places[part]), History(world, words, zapped.reshape(words.shape[:2])))
 
 
 def _words(blocks: Sequence[Block]) -> list[str]:

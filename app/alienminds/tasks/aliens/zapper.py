@@ -19,7 +19,7 @@ from .common import leading_beliefs
 from .modelled import LEADERS, MOST_LISTED, model_columns, model_tables
 from .zapper_bots import zapper_learner
 from .zapper_settings import ZapperSettings
-from .zapper_steps import answer_name
+from .zapper_steps import Answer, Zap, answer_name
 
 _WHEN = {"first": "before the zapped trials", "final": "at the end of the block"}
 _PRESENTATION = {"gap_ms", "answer", "answers", "confidence", "history", "feedback", "yoked_to"}
@@ -118,12 +118,20 @@ class Zapper(ZapperSettings):
         steps = [("step", seen) for seen, which in self.asked.items() if which == "step"]
         return sorted([("observed", self.trials), *steps, ("final", self.length)], key=lambda stage: stage[1])
 
+    @cached_property
+    def _names(self) -> dict[int, list[list[tuple[int, str]]]]:
+        """For each block, its choices and then its answers: the trials seen before each, and its step."""
+        steps = {n: list(self.block_steps(n)) for n in range(1, self.blocks + 1)}
+        return {
+            n: [[(s.seen, s.name) for s in own if isinstance(s, kind)] for kind in (Zap, Answer)]
+            for n, own in steps.items()
+        }
+
     def _block(self, visit: Finished, number: int, count: int) -> Block:
         """With its first `count` trials, and as many choices and answers as the visit has."""
         plan, given = visit.plan, visit.answers
-        choices = {seen: zap for seen in self.spells if (zap := given.get(f"b{number}.zap{seen + 1}"))}
-        zaps = [zap for seen, zap in choices.items() for _ in range(self.spells[seen])]
-        answers = {at: x for at, which in self.asked.items() if (x := given.get(answer_name(number, at, which)))}
+        choices, answers = ({at: given[name] for at, name in names if name in given} for names in self._names[number])
+        zaps = [*choices.values()] * (self.zapped_trials if self.zap == "once" else 1)
         world = self.world_with(plan["candidates"][number - 1]) if "candidates" in plan else self.world
         seen = zapper_plan.trials_seen(plan, number, zaps, count)
         return Block(

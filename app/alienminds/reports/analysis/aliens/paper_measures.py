@@ -15,6 +15,12 @@ from .zapper_blocks import Blocks
 from .zapper_measures import SCORED, best_shares
 
 CHOOSERS = ("people", *bayes.CHOICE_MODELS)
+_FORGETFUL = CHOOSERS.index("forgetful")
+_BY_POSTERIOR = [
+    CHOOSERS.index(model)
+    for model, settings in MODEL_SETTINGS.items()
+    if model not in ("random", "forgetful") and "theta" not in settings
+]
 _MEMBERS, _CLASSES = structure.class_table(bayes.PAPER_NETWORKS)
 _CLASS_NAMES = [bayes.format_answer(members) for members in _MEMBERS]
 _CELL_NAMES, _CELLS = structure.role_cells(bayes.PAPER_NETWORKS)
@@ -40,20 +46,15 @@ def measure_paper(blocks: Blocks, shares: Floats) -> Measures:
 
 def _targets(blocks: Blocks) -> Floats:
     """By `CHOOSERS`, one or several networks answered, and cell of Fig. 8."""
-    first, situation = blocks.shares[:, 0], blocks.situation
-    answered = np.tensordot(first, _CELLS, 1)[:, None]
-    ideal, forgetful = (
-        np.tensordot(best_shares(np.asarray(b)), _CELLS, 1) for b in (situation.belief, situation.forgetful)
-    )
-    found = [np.eye(3)[blocks.chosen][:, :, None] @ answered]
-    for i, model in enumerate(bayes.CHOICE_MODELS):
-        # Note 1: a model that ignores the person's answer is grouped by its own best networks.
-        by_answer = model == "random" or "theta" in MODEL_SETTINGS[model]
-        found.append(
-            blocks.chances[:, :, [i]] @ (answered if by_answer else forgetful if model == "forgetful" else ideal)
-        )
+    first, count = blocks.shares[:, 0], len(blocks.truth)
+    made = np.concatenate([blocks.made[:, None], blocks.chances], 1)
+    found = np.einsum("bmca->bma", made) @ np.tensordot(first, _CELLS, 1)
+    # Note 1: a model that ignores the person's answer is grouped by its own best networks.
+    for belief, own in ((blocks.situation.belief, _BY_POSTERIOR), (blocks.situation.forgetful, [_FORGETFUL])):
+        cells = np.tensordot(best_shares(np.asarray(belief)), _CELLS, 1).reshape(count, -1, len(_CELL_NAMES))
+        found[:, own] = made[:, own].reshape(count, len(own), -1) @ cells
     several = np.eye(2)[(first.max(-1) < 1).astype(int)]
-    targets: Floats = np.concatenate(found, 2).sum(1)[:, :, None] * several[:, None, :, None]
+    targets: Floats = found[:, :, None] * several[:, None, :, None]
     return targets
 
 

@@ -10,8 +10,9 @@ from ....bayes.trials import Ints
 from ....errors import Refusal
 from ....tasks.aliens.common import AlienTask
 from ....tasks.aliens.two_choice import WORDS, TwoChoice
+from ....tasks.frames import Codes
 from ....tasks.record import Column
-from ..dataset import Codes, Cohort, Dataset
+from ..dataset import Cohort, Dataset
 
 
 def read_words(dataset: Dataset, rows: Ints, columns: Sequence[Column] = WORDS) -> Ints:

@@ -1,6 +1,6 @@
 """Blocks with tests: accuracy, learning and the choice of test, with sections 5.3 and 6.2 for the paper's design."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, cast
 
 import numpy as np
@@ -19,6 +19,7 @@ from ....tasks.task import Task
 from ..analysis import Analysis, Group, Measures, gather, select
 from ..dataset import Cohort, Person
 from ..numbers import with_intervals
+from ..two_cores import results_of
 from . import paper_measures, zapper_procedure, zapper_section
 from .published import published
 from .trials import naming_impossible_blocks
@@ -37,6 +38,7 @@ from .zapper_measures import (
 
 DECISIVE = np.log(20)
 """The lead in log-likelihood that one model needs over another."""
+_PEOPLE_IN_A_JOB = 125
 _NO_CHOICES: Json = {"choices": 0, "zap_models": {}, "best_zap_model": None, "not_told_apart": [], "mixture": None}
 
 
@@ -62,14 +64,15 @@ class ZapperAnalysis(Analysis):
                 with naming_impossible_blocks(self.dataset, cohort, blocks.places):
                     _ = blocks.history.ideal
                 shares = scored_answers(blocks)
-                found = measure_accuracy(blocks, shares, people, rng) | measure_choices(blocks)
+                found = measure_accuracy(blocks, shares, len(self._tasks), rng) | measure_choices(blocks)
                 if paper_measures.is_paper_design(task):
                     found |= paper_measures.measure_paper(blocks, shares)
                 return found if only_paper and not task.confidence else found | measure_learning(blocks, longest)
 
             return cohort.places, measure(task, people, read_blocks(self.dataset, cohort), measures)
 
-        return gather(len(self.dataset.people), (of_cohort(*each) for each in enumerate(self.dataset.cohorts())))
+        jobs = [partial(of_cohort, *each) for each in enumerate(self.dataset.cohorts(_PEOPLE_IN_A_JOB))]
+        return gather(len(self.dataset.people), results_of(jobs))
 
     def results(self, group: Group) -> Json:
         m, boot = select(self._everyone, group.places), Bootstrap(len(group.places), self.choices.rng(0))

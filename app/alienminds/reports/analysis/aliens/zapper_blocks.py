@@ -52,6 +52,11 @@ class Blocks:
         """(blocks, choices)"""
         return self.history.zapped[:, list(self.task.spells)]
 
+    @property
+    def made(self) -> Floats:
+        """1 for each test that was made: (blocks, choices, tests)."""
+        return np.eye(len(self.world.zaps))[self.chosen]
+
     @cached_property
     def latest_answers(self) -> NDArray[np.str_]:
         """At each choice, or else empty."""
@@ -64,8 +69,8 @@ class Blocks:
 
     @cached_property
     def chances(self) -> Floats:
-        """(blocks, choices, models, tests)"""
-        return np.stack([choice_weights(self.situation, model) for model in bayes.CHOICE_MODELS], 2)
+        """(blocks, models, choices, tests)"""
+        return np.stack([choice_weights(self.situation, model) for model in bayes.CHOICE_MODELS], 1)
 
 
 def read_blocks(dataset: Dataset, cohort: Cohort) -> Iterator[Blocks]:

@@ -42,8 +42,8 @@ def measure(
 
 
 def best_shares(belief: Floats) -> Floats:
-    best = bayes.best_networks(belief)
-    shares: Floats = best / best.sum(-1, keepdims=True)
+    shares = bayes.best_networks(belief).astype(float)
+    shares /= np.einsum("...i->...", shares)[..., None]
     return shares
 
 
@@ -114,23 +114,16 @@ def measure_learning(blocks: Blocks, longest: int) -> Measures:
 
 
 def measure_choices(blocks: Blocks) -> Measures:
-    """`expected_log_likelihood` is by the model that would make the choices and the model that scores them."""
+    """`kinds` is by people and then each model, and `ZAP_KINDS`."""
     count, models = len(blocks.truth), len(bayes.CHOICE_MODELS)
-    found = {
-        "log_likelihood": np.zeros((count, models)),
-        "expected_log_likelihood": np.zeros((count, models, models)),
-        "kinds": np.zeros((count, 1 + models, len(ZAP_KINDS))),
-        "choices": np.zeros(count),
-        "tested": np.zeros(count),
-    }
     if not blocks.task.chooses:
-        return found
-    chances, kinds = blocks.chances, np.eye(len(ZAP_KINDS))[zap_kinds(blocks.world.nodes, blocks.world.tests)]
-    logs = np.log(chances)
+        shapes = {"log_likelihood": (models,), "kinds": (1 + models, len(ZAP_KINDS)), "choices": (), "tested": ()}
+        return {name: np.zeros((count, *shape)) for name, shape in shapes.items()}
+    chances, made = blocks.chances, blocks.made
+    totals = np.concatenate([np.einsum("bct->bt", made)[:, None], np.einsum("bmct->bmt", chances)], 1)
     return {
-        "log_likelihood": np.take_along_axis(logs, blocks.chosen[..., None, None], -1)[..., 0].sum(1),
-        "expected_log_likelihood": (chances @ logs.swapaxes(-1, -2)).sum(1),
-        "kinds": np.concatenate([kinds[blocks.chosen].sum(1)[:, None], chances.sum(1) @ kinds], 1),
-        "choices": np.full(count, chances.shape[1]),
+        "log_likelihood": np.log(np.einsum("bmct,bct->bmc", chances, made)).sum(-1),
+        "kinds": totals @ np.eye(len(ZAP_KINDS))[zap_kinds(blocks.world.nodes, blocks.world.tests)],
+        "choices": np.full(count, made.shape[1]),
         "tested": (blocks.latest_answers != "").sum(1),
     }
