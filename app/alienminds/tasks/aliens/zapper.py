@@ -19,7 +19,7 @@ from .common import leading_beliefs
 from .modelled import LEADERS, MOST_LISTED, model_columns, model_tables
 from .zapper_bots import zapper_learner
 from .zapper_settings import ZapperSettings
-from .zapper_steps import Answer, Zap, answer_name
+from .zapper_steps import answer_name
 
 _WHEN = {"first": "before the zapped trials", "final": "at the end of the block"}
 _PRESENTATION = {"gap_ms", "answer", "answers", "confidence", "history", "feedback", "yoked_to"}
@@ -121,10 +121,12 @@ class Zapper(ZapperSettings):
     @cached_property
     def _names(self) -> dict[int, list[list[tuple[int, str]]]]:
         """For each block, its choices and then its answers: the trials seen before each, and its step."""
-        steps = {n: list(self.block_steps(n)) for n in range(1, self.blocks + 1)}
         return {
-            n: [[(s.seen, s.name) for s in own if isinstance(s, kind)] for kind in (Zap, Answer)]
-            for n, own in steps.items()
+            n: [
+                [(seen, f"b{n}.zap{seen + 1}") for seen in self.spells],
+                [(seen, answer_name(n, seen, which)) for seen, which in self.asked.items()],
+            ]
+            for n in range(1, self.blocks + 1)
         }
 
     def _block(self, visit: Finished, number: int, count: int) -> Block:
