@@ -77,8 +77,17 @@ def test_an_exports_trials_give_the_exports_predictions(sqlite, preset):
         .replace("A>B", "", 2)
         .replace("A>B", "a -> b"),
         "\n".join(TRIALS.splitlines()[i] for i in (0, 3, 1, 0, 2)),
+        TRIALS.replace("answer\n", "answer,response\n").replace("B\n", "B,left\n"),
     ],
-    ids=["european excel", "unicode text", "title and empty rows", "typed", "from r", "pasted together"],
+    ids=[
+        "european excel",
+        "unicode text",
+        "title and empty rows",
+        "typed",
+        "from r",
+        "pasted together",
+        "keys pressed",
+    ],
 )
 def test_other_ways_of_saving_give_the_same_predictions(content):
     assert predicted(saved(content)) == predicted(saved(TRIALS))

@@ -5,12 +5,14 @@ import json
 import re
 import subprocess
 import zipfile
+from contextlib import nullcontext
 from math import log
 
 import openpyxl
 import pytest
 
 from alienminds.collection.participants import exclude
+from alienminds.progress import shown_by
 from alienminds.reports import workbook
 from alienminds.reports.downloads import write_download
 from alienminds.reports.psychds import write_folder
@@ -91,8 +93,9 @@ def test_an_export_is_one_snapshot_and_blocks_no_save(app, database, tmp_path, m
     monkeypatch.setattr("alienminds.reports.tables._ROWS_IN_A_BATCH", 1)
     open_study(database)
     people = [Visitor(app).play("b1.t2") for _ in range(3)]
-    with database.read() as connection:
-        write_folder(connection, find_study(connection, "s"), "real", tmp_path, lambda _: [p.answer() for p in people])
+    answering = shown_by(lambda label, total: nullcontext(lambda done: [person.answer() for person in people]))
+    with database.read() as connection, answering:
+        write_folder(connection, find_study(connection, "s"), "real", tmp_path)
     assert len((tmp_path / "data/study-s_table-trials_data.csv").read_text().splitlines()) == 1 + 3
     assert len(exported(database)["trials"]) == 9
 

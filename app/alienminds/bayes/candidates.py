@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from .networks import LETTERS, Network
+from .networks import Network
 from .trials import Floats, Ints, bits
 
 MOST_NODES = 5
@@ -54,13 +54,9 @@ class Candidates:
 
     @cached_property
     def links(self) -> Floats:
-        """1 where a network has a link: (networks, links), in the order of `link_names`."""
+        """1 where a network has a link: (networks, links), in the order A>B, A>C... B>A."""
         thinkers, readers = np.array(list(permutations(range(self.nodes), 2))).T
         return np.asarray(self.parents[:, readers] >> thinkers & 1, float)
-
-    @property
-    def link_names(self) -> list[str]:
-        return [f"{a}>{b}" for a, b in permutations(LETTERS[: self.nodes], 2)]
 
 
 @cache

@@ -63,11 +63,19 @@ def bits(sets: ArrayLike, nodes: int) -> Bools:
     return marks
 
 
+class Codes(dict[Hashable, int]):
+    """Numbers values in the order in which they are first looked up."""
+
+    def __missing__(self, value: Hashable) -> int:
+        self[value] = len(self)
+        return self[value]
+
+
 def numbered(texts: NDArray[Any]) -> tuple[list[Any], Ints]:
     """The different entries, and each entry's place among them. For text this is quicker than `np.unique`."""
-    flat = texts.ravel().tolist()
-    places = {text: place for place, text in enumerate(dict.fromkeys(flat))}
-    return list(places), np.fromiter(map(places.__getitem__, flat), np.intp, len(flat)).reshape(texts.shape)
+    codes = Codes()
+    places = np.fromiter(map(codes.__getitem__, texts.ravel().tolist()), np.intp, texts.size)
+    return list(codes), places.reshape(texts.shape)
 
 
 def peak(values: Floats) -> Floats:

@@ -64,8 +64,7 @@ def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     with database.read() as connection:
         study = find_study(connection, slug)
         counts = participant_counts(connection, study)
-        with progress_bar("Exporting", counts.get(data, 0)) as progress:
-            write_folder(connection, study, data, out, progress, tables)
+        write_folder(connection, study, data, out, tables)
     log_export(database, COMMAND_LINE, study.slug, f"the dataset of {data} data")
     others = " and ".join(f"{counts.get(kind, 0)} {kind}" for kind in DATA_KINDS if kind != data)
     click.echo(

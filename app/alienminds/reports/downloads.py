@@ -1,8 +1,7 @@
 """The files that a researcher can take away. Only `private` holds recruiter IDs and free text."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -10,11 +9,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import Connection
 
-from ..progress import Progress, stage
+from ..progress import stage
 from ..store.database import Database
 from ..store.studies import Study, find_study
-from ..tasks.frames import Tables, ordered_rows
-from .places import participant_counts
+from ..tasks.frames import ordered_rows
 from .psychds import write_folder
 from .tables import private_columns, public_columns, table_batches
 from .workbook import write_workbook
@@ -22,19 +20,9 @@ from .workbook import write_workbook
 _PREDICTIONS = ("posteriors", "beliefs", "zaps", "mixtures")
 
 
-def _exporting(connection: Connection, study: Study, data: str) -> AbstractContextManager[Progress]:
-    return stage("Exporting participants", participant_counts(connection, study).get(data, 0))
-
-
-def _batches(connection: Connection, study: Study, data: str, wanted: Collection[str]) -> Iterator[Tables]:
-    with _exporting(connection, study, data) as progress:
-        yield from table_batches(connection, study, data, wanted, progress)
-
-
 def _dataset(connection: Connection, study: Study, data: str, path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as name, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-        with _exporting(connection, study, data) as progress:
-            write_folder(connection, study, data, Path(name), progress)
+        write_folder(connection, study, data, Path(name))
         with stage("Compressing"):
             for file in sorted(Path(name).rglob("*.*")):
                 archive.write(file, file.relative_to(name))
@@ -42,17 +30,17 @@ def _dataset(connection: Connection, study: Study, data: str, path: Path) -> Non
 
 def _responses(connection: Connection, study: Study, data: str, path: Path) -> None:
     columns = {name: found for name, found in public_columns(connection, study).items() if name not in _PREDICTIONS}
-    write_workbook(path, columns, _batches(connection, study, data, columns))
+    write_workbook(path, columns, table_batches(connection, study, data, columns))
 
 
 def _private_workbook(connection: Connection, study: Study, data: str, path: Path) -> None:
     columns = private_columns(connection, study)
-    write_workbook(path, columns, _batches(connection, study, data, columns))
+    write_workbook(path, columns, table_batches(connection, study, data, columns))
 
 
 def _private_json(connection: Connection, study: Study, data: str, path: Path) -> None:
     names = [column.name for column in private_columns(connection, study)["private"]]
-    batches = _batches(connection, study, data, ["private"])
+    batches = table_batches(connection, study, data, ["private"])
     rows = [dict(zip(names, row, strict=True)) for batch in batches for row in ordered_rows(batch["private"], names)]
     path.write_text(json.dumps(rows, indent=1, ensure_ascii=False), encoding="utf-8")
 

@@ -1,5 +1,6 @@
 """The models' predictions for trials that were collected elsewhere."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import groupby
@@ -14,7 +15,7 @@ from ..progress import counting
 from ..spreadsheet import as_text_cell
 from ..studies.files import with_changes
 from ..studies.settings import parse_settings
-from ..tasks.aliens.blocks import Block, ImpossibleBlock
+from ..tasks.aliens.blocks import Block, ImpossibleBlock, stages_of
 from ..tasks.aliens.modelled import model_columns, model_tables
 from ..tasks.aliens.two_choice import TwoChoice
 from ..tasks.aliens.zapper import Zapper
@@ -84,13 +85,12 @@ def _ideal(
 
     @cache
     def task(nodes: int) -> Zapper:
-        own = with_changes(_preset(changes.get("preset", "exp2"), nodes) | read, changes) | {
-            "preset": None,
-            "nodes": nodes,
-        }
-        return cast(Zapper, parse_settings(own).base.task)
+        values = with_changes(_preset(changes.get("preset", "exp2"), nodes) | read, changes)
+        return cast(Zapper, parse_settings(values | {"preset": None, "nodes": nodes}).base.task)
 
-    blocks = [_block(block, task(len(block.columns))) for block in found]
+    # Many files have a column of that name, for keys or ratings.
+    responses = any(re.search("[>→]", trial.row["response"]) for block in found for trial in block.trials)
+    blocks = [_block(block, task(len(block.columns)), responses) for block in found]
     if untested := sum(not all(block.latest_answers()) for block in blocks):
         notes.append(f"Blocks with choices that lack the two test models, as no answer precedes them: {untested:,}.")
     sizes = " or ".join(f"{size:,}" for size in sorted({len(block.world.candidates) for block in blocks}))
@@ -114,7 +114,7 @@ def _preset(name: str, nodes: int) -> Json:
     return values | {"task": Zapper.name}
 
 
-def _block(found: FileBlock, task: Zapper) -> Block:
+def _block(found: FileBlock, task: Zapper, responses: bool) -> Block:
     trials, own = found.trials, found.networks("candidates")
     if "|" not in own and (own or task.candidates == "problem"):
         raise trials[0].row.fault("candidates", "give the block's two or more different networks, joined by |")
@@ -133,9 +133,12 @@ def _block(found: FileBlock, task: Zapper) -> Block:
         raise trials[[*choices][most]].row.fault(
             "zapped", f"a block can have {most:,} such choices. Use --learner mcmc"
         )
-    answers = {i: x for i, trial in enumerate(trials, 1) if (x := networks_in(trial.row, "response", task.nodes))}
-    steps = [("step", seen) for seen in answers if seen not in (observed, len(trials))]
-    stages = sorted([("observed", observed), *steps, ("final", len(trials))], key=lambda stage: stage[1])
+    answers = {
+        i: x
+        for i, trial in enumerate(trials if responses else (), 1)
+        if (x := networks_in(trial.row, "response", task.nodes))
+    }
+    stages = stages_of(observed, len(trials), answers)
     if first := found.networks("first_answer"):
         answers[observed] = first
     shown = [" ".join(trial.words) for trial in trials]

@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 
 from .. import __version__
 from ..errors import Refusal
-from ..progress import Progress
 from ..store.studies import Study, versions_of
 from ..tasks.frames import Tables, ordered_rows, written_cells
 from ..tasks.run import Json
@@ -23,9 +22,7 @@ def data_file(slug: str, table: str) -> str:
     return f"data/study-{re.sub('[^a-z0-9]', '', slug)}_table-{table}_data.csv"
 
 
-def write_folder(
-    connection: Connection, study: Study, data: str, folder: Path, progress: Progress = int, only: Collection[str] = ()
-) -> None:
+def write_folder(connection: Connection, study: Study, data: str, folder: Path, only: Collection[str] = ()) -> None:
     columns = public_columns(connection, study, only)
     about = f"{study.settings.options.title}: {data} data, exported by alienminds {__version__}."
     settings = {
@@ -36,7 +33,7 @@ def write_folder(
             for v in reversed(versions_of(connection, study.id))
         ],
     }
-    batches = table_batches(connection, study, data, columns, progress)
+    batches = table_batches(connection, study, data, columns)
     write_dataset(folder, study.slug, about, columns, batches, {"settings.json": settings})
 
 

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from ..errors import Refusal
-from ..progress import Progress
+from ..progress import stage
 from ..store.studies import Study, Version, versions_of
 from ..tasks.frames import Frame, Row, Tables, frame_of, joined, rows_of
 from ..tasks.questions import Question
 from ..tasks.record import ON_REQUEST, PARTICIPANT, Column, Record
+from .places import participant_counts
 from .quality import FLAGS
 from .visits import Visit, visit_batches
 
@@ -158,12 +159,11 @@ def visit_rows(visit: Visit, wanted: Collection[str]) -> dict[str, list[Row]]:
     return {name: rows_of(frame) for name, frame in tables_of([visit], wanted).items()}
 
 
-def table_batches(
-    connection: Connection, study: Study, data: str, wanted: Collection[str], progress: Progress = int
-) -> Iterator[Tables]:
+def table_batches(connection: Connection, study: Study, data: str, wanted: Collection[str]) -> Iterator[Tables]:
     """Memory holds one batch at a time."""
     designs = [design for v in versions_of(connection, study.id) for design in v.settings.conditions.values()]
     rows = max(max(len(design.script.steps), design.task.most_rows(wanted) // 4) for design in designs)
-    for visits in visit_batches(connection, study, data, max(1, _ROWS_IN_A_BATCH // rows)):
-        yield tables_of(visits, wanted)
-        progress(len(visits))
+    with stage("Exporting participants", participant_counts(connection, study).get(data, 0)) as progress:
+        for visits in visit_batches(connection, study, data, max(1, _ROWS_IN_A_BATCH // rows)):
+            yield tables_of(visits, wanted)
+            progress(len(visits))

@@ -11,7 +11,6 @@ from .database import is_sqlite
 from .prepared import Prepared
 from .schema import studies, versions
 
-STATES = ("draft", "open", "paused", "closed")
 DATA_KINDS = ("real", "preview", "simulated")
 _CACHED_VERSIONS = 256
 

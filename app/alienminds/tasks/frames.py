@@ -1,6 +1,6 @@
 """Tables held by column, which is several times quicker than by row."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -14,14 +14,6 @@ Frame = dict[str, Sequence[Any] | NDArray[Any]]
 Tables = dict[str, Frame]
 
 _ROWS_AT_ONCE = 20_000
-
-
-class Codes(dict[Hashable, int]):
-    """Numbers values in the order in which they are first looked up."""
-
-    def __missing__(self, value: Hashable) -> int:
-        self[value] = len(self)
-        return self[value]
 
 
 def length(frame: Frame) -> int:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ...bayes.trials import Ints
+from ...bayes.trials import Codes, Ints
 from ...errors import Refusal
 from ...studies.settings import Design, Settings
-from ...tasks.frames import Codes, Frame, cells, length
+from ...tasks.frames import Frame, cells, length
 from ...tasks.run import Status
 from ...tasks.task import Task
 

@@ -1,7 +1,7 @@
 """Blocks as they were seen, and the columns that describe their trials."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -11,9 +11,9 @@ import numpy as np
 from ... import bayes
 from ...bayes.history import History, in_parts
 from ...bayes.networks import LETTERS
-from ...bayes.trials import Ints
+from ...bayes.trials import Codes, Ints
 from ...errors import Refusal
-from ..frames import Codes, Frame
+from ..frames import Frame
 from ..record import BLOCK, PARTICIPANT, TIMING, Column
 
 TRUE_NETWORK = Column("true_network", "string", "The network behind the block. In A>B, B reads A, or A lights B.")
@@ -59,6 +59,12 @@ class Block:
         """At each choice, or else empty."""
         asked = sorted(self.answers)
         return [self.answers[asked[i - 1]] if (i := bisect_right(asked, seen)) else "" for seen in self.choices]
+
+
+def stages_of(observed: int, length: int, answered: Iterable[int] = ()) -> list[tuple[str, int]]:
+    """A block's `stages`, given the numbers of trials that it observes, has in all, and has before each answer."""
+    steps = [("step", seen) for seen in answered if seen not in (observed, length)]
+    return sorted([("observed", observed), *steps, ("final", length)], key=lambda stage: stage[1])
 
 
 class ImpossibleBlock(Refusal):

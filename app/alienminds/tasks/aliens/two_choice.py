@@ -16,7 +16,7 @@ from ..record import BLOCK, PARTICIPANT, Belief, Column, Finished, Performance, 
 from ..run import Json, Run, Step
 from ..steps import BlockStep, Quiz
 from ..task import Player
-from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, trial_columns, trial_frame
+from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, stages_of, trial_columns, trial_frame
 from .common import BASICS, AlienTask, NetworkAnswer, as_lines, draw_by_type, leading_beliefs
 from .modelled import POSTERIORS, ZAPS, model_tables
 from .wording import TWO_CHOICE_TEXT
@@ -135,7 +135,7 @@ class TwoChoice(AlienTask):
         """As much of each block as the participants answered, and the responses to all of those trials."""
         blocks: list[Block] = []
         responses: list[Response] = []
-        stages, unzapped = (("observed", self.trials), ("final", self.trials)), [""] * self.trials
+        stages, unzapped = stages_of(self.trials, self.trials), [""] * self.trials
         for record in records:
             responses += (given := list(filter(None, map(record.responses.get, self._steps))))
             for i, left in enumerate(range(len(given), 0, -self.trials)):

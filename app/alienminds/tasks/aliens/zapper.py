@@ -14,7 +14,7 @@ from ..run import Json, Step
 from ..steps import Quiz
 from ..task import Player, Task
 from . import briefing, zapper_plan, zapper_steps
-from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, trial_columns, trial_frame
+from .blocks import TRUE_NETWORK, Block, batches, keys, shown_columns, stages_of, trial_columns, trial_frame
 from .common import leading_beliefs
 from .modelled import LEADERS, MOST_LISTED, model_columns, model_tables
 from .zapper_bots import zapper_learner
@@ -115,8 +115,7 @@ class Zapper(ZapperSettings):
 
     @cached_property
     def _stages(self) -> list[tuple[str, int]]:
-        steps = [("step", seen) for seen, which in self.asked.items() if which == "step"]
-        return sorted([("observed", self.trials), *steps, ("final", self.length)], key=lambda stage: stage[1])
+        return stages_of(self.trials, self.length, self.asked)
 
     @cached_property
     def _names(self) -> dict[int, list[list[tuple[int, str]]]]:

@@ -19,7 +19,7 @@ _LONG = 50_000
 @lru_cache(maxsize=512)
 def world_of(mechanism: Mechanism, networks: str, nodes: int, tests: Tests) -> bayes.World:
     """Conditions and versions share a world, whose tables can be large."""
-    listed = bayes.PAPER_NETWORKS if networks == "paper" else "all" if networks == "all" else networks.split("|")
+    listed = bayes.PAPER_NETWORKS if networks == "paper" else "all" if networks == "all" else networks.splitlines()
     return bayes.World(mechanism, listed, nodes, tests)
 
 
@@ -27,8 +27,8 @@ def _has_own_candidates(problems: str) -> bool:
     return "|" in problems
 
 
-def _count(networks: str, nodes: int) -> int:
-    return len(world_of(bayes.Copying(), networks.replace("\n", "|"), nodes, "one").candidates)
+def _with_candidates(networks: str, nodes: int) -> bayes.World:
+    return world_of(bayes.Copying(), networks, nodes, "one")
 
 
 class ZapperSettings(AlienTask):
@@ -126,10 +126,7 @@ class ZapperSettings(AlienTask):
         if networks == "paper" and nodes != 3:
             raise ValueError(f"the paper's 18 have 3 nodes. With {nodes}, give all or a list")
         for truth in problems.splitlines():
-            if (
-                networks != "all"
-                and truth not in world_of(bayes.Copying(), networks.replace("\n", "|"), nodes, "one").names
-            ):
+            if networks != "all" and truth not in _with_candidates(networks, nodes).names:
                 raise ValueError(f"the problem {truth} is not among them")
         return networks
 
@@ -144,9 +141,13 @@ class ZapperSettings(AlienTask):
     @classmethod
     def _fits_the_screen(cls, answer: str, info: ValidationInfo) -> str:
         known = info.data
-        if answer == "draw" or not {"nodes", "problems", "networks"} <= known.keys():
+        if (
+            answer == "draw"
+            or not {"nodes", "problems", "networks"} <= known.keys()
+            or _has_own_candidates(known["problems"])
+        ):
             return answer
-        if not _has_own_candidates(known["problems"]) and _count(known["networks"], known["nodes"]) > MOST_ON_A_SCREEN:
+        if len(_with_candidates(known["networks"], known["nodes"]).candidates) > MOST_ON_A_SCREEN:
             raise ValueError(f"a screen holds at most {MOST_ON_A_SCREEN} candidates, so with more, choose draw")
         return answer
 
@@ -179,7 +180,7 @@ class ZapperSettings(AlienTask):
         return self.world_with(self.listed_problems[0] if self.candidates == "problem" else None)
 
     def world_with(self, candidates: list[str] | None) -> bayes.World:
-        networks = "|".join(sorted(candidates)) if candidates else self.networks.replace("\n", "|")
+        networks = "\n".join(sorted(candidates)) if candidates else self.networks
         return world_of(self.process, networks, self.nodes, self.tests)
 
     @property

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 
 from .... import bayes
-from ....bayes.trials import Ints
+from ....bayes.trials import Codes, Ints
 from ....errors import Refusal
 from ....tasks.aliens.common import AlienTask
 from ....tasks.aliens.two_choice import WORDS, TwoChoice
-from ....tasks.frames import Codes
 from ....tasks.record import Column
 from ..dataset import Cohort, Dataset
 
