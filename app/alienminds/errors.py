@@ -6,6 +6,10 @@ _PLAINER = {
     "string_pattern_mismatch": "has a character that is not allowed there, or is too long",
     "string_too_short": "must not be empty",
     "missing": "is missing",
+    "int_parsing": "give a whole number",
+    "int_from_float": "give a whole number",
+    "float_parsing": "give a plain number, such as 0.5",
+    "decimal_parsing": "give a plain number, such as 0.25",
 }
 
 
@@ -42,7 +46,7 @@ class Invalid(Refusal):
         for problem in error.errors()[:20]:
             # People count list items from 1.
             path = ".".join(str(part + 1) if isinstance(part, int) else part[:80] for part in problem["loc"])
-            reasons[prefix + path or "body"] = _PLAINER.get(
-                problem["type"], problem["msg"].removeprefix("Value error, ")
+            reasons[(prefix + path).removesuffix(".") or "body"] = _PLAINER.get(
+                problem["type"], problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
             )
         return cls(reasons)

@@ -40,14 +40,15 @@ def test_toml_and_clones_carry_the_design_but_no_way_to_get_credit(admin, databa
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('preset = "exp1"\nalpha = 2', "alpha: Input should be less than or equal to 1"),
+        ('preset = "exp1"\nalpha = 2', "alpha: should be less than or equal to 1"),
+        ('preset = "exp1"\nalpha = "80%"', "alpha: give a plain number, such as 0.5"),
         ('preset = "exp1"\nblocs = 2', "blocs: not a setting of this study; did you mean blocks?"),
         ('preset = "exp1"\n[conditions.a]\nvocabulary = 1', "conditions.a.vocabulary"),
         ("preset = exp1", "line 1, column 10"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("consent = 'é'".encode("cp1252"), "not UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_names_the_fault_and_changes_nothing(admin, database, content, message):
     open_study(database)
