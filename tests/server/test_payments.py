@@ -67,7 +67,9 @@ def test_no_list_pays_twice(app, admin, database):
     edit(database, bonus_per_point="1")
     finish(app, database, "third", 1)
     assert listed(admin, "bonus") == "third,1.00\n"
+    assert "reprice=1" in admin.get(PAYMENTS).text
     assert listed(admin, "bonus", "?reprice=1") == "first,0.30\nsecond,0.15\n"
+    assert "reprice=1" not in admin.get(PAYMENTS).text
 
 
 def test_two_admins_at_once_make_one_list(app, database):

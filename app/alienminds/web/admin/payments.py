@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from ...collection import payments
 from ...collection.audit import log_export
 from ...reports.payments import KINDS, find_list, list_text, lists_of, owed
-from ...store.studies import versions_of
 from ..context import database, study_named
 from .access import allow, me
 from .shared import reporting, study_page
@@ -19,13 +18,10 @@ routes = Blueprint("payments", __name__, url_prefix="/studies/<slug>/payments")
 def index(slug: str) -> str:
     study = study_named(slug)
     with database().read() as connection:
-        due = owed(connection, study, reprice := "reprice" in request.args)
-        rules = {
-            (v.settings.options.bonus_per_point, v.settings.options.bonus_cap)
-            for v in versions_of(connection, study.id)
-        }
+        own, todays = (owed(connection, study, reprice) for reprice in (False, True))
         lists = lists_of(connection, study)
-    return study_page("payments", study, owed=due, lists=lists, kinds=KINDS, reprice=reprice, changed=len(rules) > 1)
+    due = todays if (reprice := "reprice" in request.args) else own
+    return study_page("payments", study, owed=due, lists=lists, kinds=KINDS, reprice=reprice, changed=own != todays)
 
 
 @routes.post("")
