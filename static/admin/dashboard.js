@@ -27,11 +27,6 @@ for (const button of document.querySelectorAll("[data-confirm]")) {
   );
 }
 
-// Choosing a study to copy or a file to import also chooses that way to start.
-for (const part of document.querySelectorAll(".indent")) {
-  part.addEventListener("change", () => part.previousElementSibling?.querySelector("input")?.click());
-}
-
 /** @param {Element} live */
 async function refresh(live) {
   const wanted = document.querySelector("#refresh:checked") && !document.hidden && !live.matches(":focus-within");

@@ -56,6 +56,7 @@ def design_the_study(page):
     for number, (name, alpha) in enumerate([("clear", "0.9"), ("noisy", "0.6")], 1):
         condition = page.get_by_role("group", name=f"Condition {number}").last
         condition.get_by_label("Name").fill(name)
+        condition.get_by_text("Change a setting").click()
         condition.get_by_label("Mind-reading success").fill(alpha)
     click(page, "Save as a new version")
     click(page, "Recruit")

@@ -50,7 +50,7 @@ def _of_eight(pairs: list[tuple[int, int]]) -> Json:
 _LEVELS = (8, 6, 4, 2, 0)
 _RISES = [(a, a - rise) for rise in _LEVELS for a in _LEVELS if a >= rise]
 
-PRESETS = {
+_ALIENS = {
     "exp1": Preset("Experiment 1", "Two networks, and an answer after each trial. 20 blocks.", _EXP1 | {"blocks": 20}),
     "exp1-lab": Preset("Experiment 1, lab", "The same with 40 blocks.", _EXP1 | {"blocks": 40}),
     "exp2": Preset("Experiment 2", "Observe, draw, zap one alien, draw again, get feedback. 8 blocks.", _EXP2),
@@ -75,6 +75,8 @@ PRESETS = {
         "Any of 543 networks. Observe, draw, choose an alien before each of 10 zapped trials, draw again. 6 blocks.",
         _EXP2 | {"nodes": 4, "networks": "all", "blocks": 6, "zap": "each_trial"},
     ),
+}
+_DEVICES = {
     "puzzles": Preset(
         "Two-candidate puzzles",
         "Switch one light on, pick one of two wirings, and rate confidence. 12 puzzles, like Nussenbaum et al. (2020).",
@@ -92,6 +94,8 @@ PRESETS = {
         "The same, with a condition that watches an earlier participant's tests.",
         _FREE_TESTS | {"conditions": {"active": {}, "yoked": {"yoked_to": "active"}}},
     ),
+}
+_RATINGS = {
     "buehner-generative": Preset(
         "Buehner & Cheng, generative",
         "Watch 16 cases, and rate how strongly the cause produces the effect. 15 problems.",
@@ -114,3 +118,6 @@ PRESETS = {
         {"task": "rates", "problems": [[off + more, off, 1, 1] for more in (50, 10, 2) for off in (2, 10, 50)]},
     ),
 }
+
+FAMILIES = {"Mind-reading aliens": _ALIENS, "Devices with lights": _DEVICES, "Ratings of one cause": _RATINGS}
+PRESETS = {name: preset for family in FAMILIES.values() for name, preset in family.items()}

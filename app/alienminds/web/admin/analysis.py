@@ -14,17 +14,24 @@ from ...tasks import TASKS
 from ...tasks.run import Json
 from ..context import database, study_named
 from .access import me
+from .layout import task_fields
 from .shared import chosen_data, study_page
 from .waiting import comes_later, run_watched
 
 routes = Blueprint("analysis", __name__)
 
 _NUMBERS = {
-    key: field.title
-    for task in TASKS.values()
-    for key, field in task.model_fields.items()
-    if field.annotation in (int, float) and not key.endswith("_ms")
+    field.key: field.title
+    for task in sorted(TASKS.values(), key=lambda task: -len(task.model_fields))
+    for field in task_fields(task)
+    if task.model_fields[field.key].annotation in (int, float) and not field.key.endswith("_ms")
 }
+
+
+def _settings_in_use(values: Json) -> set[str]:
+    task = TASKS[values["task"]]
+    mechanism = values.get("mechanism", getattr(task.model_fields.get("mechanism"), "default", None))
+    return {field.key for field in task_fields(task) if field.mechanism in (None, mechanism)}
 
 
 def _report_sections(database_url: str, slug: str, data: str) -> str:
@@ -59,7 +66,9 @@ def report(slug: str) -> str:
 
 @routes.get("/plan")
 def plan() -> tuple[str, int]:
-    designs: dict[str, tuple[str, Json]] = {f"preset:{k}": (p.label, {"preset": k}) for k, p in PRESETS.items()}
+    designs: dict[str, tuple[str, Json]] = {
+        f"preset:{k}": (p.label, {"preset": k} | p.values) for k, p in PRESETS.items()
+    }
     with database().read() as connection:
         designs |= {f"study:{s.slug}": (f"The study {s.slug}", s.settings.values()) for s in all_studies(connection)}
     sections, error = None, None
@@ -76,5 +85,7 @@ def plan() -> tuple[str, int]:
         except Refusal as refusal:
             error = refusal
     labels = {key: label for key, (label, _) in designs.items()}
-    html = render_template("admin/plan.html", designs=labels, numbers=_NUMBERS, sections=sections, error=error)
+    in_use = {design: _settings_in_use(values) for design, (_, values) in designs.items()}
+    numbers = [(key, title, [design for design in designs if key in in_use[design]]) for key, title in _NUMBERS.items()]
+    html = render_template("admin/plan.html", designs=labels, numbers=numbers, sections=sections, error=error)
     return html, error.status if error else 200

@@ -5,6 +5,7 @@ from itertools import count, takewhile
 
 from flask import Blueprint, Response, flash, redirect, request
 from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
 
 from ...collection.audit import log_export
 from ...collection.studies import edit_study
@@ -12,24 +13,17 @@ from ...errors import Invalid, NotFound, Refusal
 from ...spreadsheet import Upload
 from ...store.studies import Study, versions_of
 from ...studies.files import read_toml, with_changes, write_toml
-from ...studies.options import CONDITION_KEYS, RECRUITER_KEYS, Options
+from ...studies.options import CONDITION_KEYS, RECRUITER_KEYS
+from ...tasks.questions import Question
 from ...tasks.run import Json
 from ..context import database, study_named
 from .access import me
-from .fields import FormField, as_text, fields_of
+from .fields import as_text
+from .layout import GROUPS, ONLY_IN_A_CONDITION, option_fields, task_fields
 from .shared import study_page
 
 routes = Blueprint("design", __name__, url_prefix="/studies/<slug>")
 
-GROUPS = {
-    "wording": "Title, consent and debrief",
-    "task": "Task",
-    "admission": "Admission",
-    "bonus": "Bonus",
-    "prolific": "Prolific",
-    "sona": "SONA",
-    "connect": "CloudResearch Connect",
-}
 _QUESTION_KEYS = ("name", "label", "kind", "options", "minimum", "maximum")
 
 
@@ -65,14 +59,11 @@ def _edit(page: str, study: Study, changed_values: Callable[[Json], Json], **sho
     ), error.status if error else 200
 
 
-def _all_fields(study: Study) -> list[FormField]:
-    return [f for model in (type(study.settings.base.task), Options) for f in fields_of(model) if f.group in GROUPS]
-
-
 @routes.route("/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
     study = study_named(slug)
-    fields = [field for field in _all_fields(study) if me().is_admin or field.key not in RECRUITER_KEYS]
+    left_out = (ONLY_IN_A_CONDITION, *(() if me().is_admin else RECRUITER_KEYS))
+    fields = [f for f in (*task_fields(type(study.settings.base.task)), *option_fields()) if f.key not in left_out]
 
     def changed(values: Json) -> Json:
         form = _form()
@@ -86,7 +77,7 @@ def settings(slug: str) -> ResponseReturnValue:
 @routes.route("/conditions", methods=["GET", "POST"])
 def conditions(slug: str) -> ResponseReturnValue:
     study = study_named(slug)
-    fields = [field for field in _all_fields(study) if field.group == "task" or field.key in CONDITION_KEYS]
+    fields = [*task_fields(type(study.settings.base.task)), *(f for f in option_fields() if f.key in CONDITION_KEYS)]
 
     def changed(values: Json) -> Json:
         found: Json = {}
@@ -101,7 +92,15 @@ def conditions(slug: str) -> ResponseReturnValue:
             found[name] = {key: value for key, value in before.items() if key == "text" or value is None} | changes
         return values | {"conditions": found}
 
-    return _edit("conditions", study, changed, fields=fields, values=study.settings.values())
+    return _edit(
+        "conditions",
+        study,
+        changed,
+        groups=GROUPS,
+        fields=fields,
+        values=study.settings.values(),
+        always_shown=ONLY_IN_A_CONDITION,
+    )
 
 
 @routes.route("/texts", methods=["GET", "POST"])
@@ -119,17 +118,28 @@ def texts(slug: str) -> ResponseReturnValue:
         typed = {key: form.get(f"{path}.{key}") for key in inherited}
         return with_changes(values, {path: {k: words for k, words in typed.items() if words and words != inherited[k]}})
 
-    return _edit("texts", study, changed, condition=condition, path=path, inherited=inherited, own=own)
+    designs = [design for name, design in study.settings.conditions.items() if name == condition or not condition]
+    pages = list(dict.fromkeys(f"guide_{page}" for design in designs for page in design.task.guide()))
+    return _edit("texts", study, changed, condition=condition, path=path, inherited=inherited, own=own, pages=pages)
+
+
+def _check_question(question: Json, number: int) -> None:
+    """A fault is numbered as the form has it, before any question is moved or removed."""
+    try:
+        Question.model_validate(question)
+    except ValidationError as error:
+        raise Invalid.of(error, f"questions.{number}.") from None
 
 
 @routes.route("/questions", methods=["GET", "POST"])
 def questions(slug: str) -> ResponseReturnValue:
     def changed(values: Json) -> Json:
         found = []
-        for row in _rows("questions"):
+        for number, row in enumerate(_rows("questions"), 1):
             if "remove" not in row and (row.get("name") or row.get("label")):
                 question: Json = {key: row[key] for key in _QUESTION_KEYS if row.get(key)}
                 question["options"] = [line for line in row.get("options", "").split("\n") if line.strip()]
+                _check_question(question, number)
                 found.append((row.get("position", "").zfill(3), question))
         return values | {"questions": [question for _, question in sorted(found, key=lambda pair: pair[0])]}
 

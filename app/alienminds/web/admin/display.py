@@ -11,7 +11,7 @@ from ...collection.accounts import ROLES
 from ...reports.payments import money
 from ...reports.quality import FLAGS
 from ...store.studies import DATA_KINDS
-from ...studies.presets import PRESETS
+from ...studies.presets import FAMILIES
 from ...studies.recruiters import SOURCES
 from ...tasks.frames import Row
 
@@ -54,5 +54,6 @@ def install(app: Flask) -> None:
     jinja.tests["filled"] = _filled
     jinja.tests["network"] = lambda value: isinstance(value, str) and ">" in value
     jinja.tests["worth_showing"] = lambda zap: zap["chosen"] or len(zap["alien"]) == 1
+    jinja.tests["guide"] = lambda key: key.startswith("guide_")
     jinja.tests["timing"] = lambda name: name.endswith(("rt_ms", "presentations"))
-    jinja.globals.update(ROLES=ROLES, FLAGS=FLAGS, DATA_KINDS=DATA_KINDS, PRESETS=PRESETS, SOURCES=SOURCES)
+    jinja.globals.update(ROLES=ROLES, FLAGS=FLAGS, DATA_KINDS=DATA_KINDS, FAMILIES=FAMILIES, SOURCES=SOURCES)

@@ -18,6 +18,8 @@ class FormField:
     table: bool = False
     """It can also come from an uploaded spreadsheet."""
     choices: dict[str, str] = field(default_factory=dict)
+    mechanism: str | None = None
+    """The only mechanism that it applies to."""
 
 
 @cache
