@@ -6,6 +6,7 @@ import tomllib
 
 import pytest
 
+from alienminds.collection.studies import create_study, set_state
 from alienminds.store.studies import find_study
 from tests.helpers import edit, everything_in, open_study, sql
 from tests.server.test_admission import SONA_URL
@@ -130,3 +131,11 @@ def test_deleting_a_study_asks_for_its_name(app, admin, database):
     admin.post("/admin/studies/s/delete", data={"name": "s"})
     assert {name for name, rows in everything_in(database).items() if rows} == {"accounts", "audit_log"}
     assert "Deleted the study" in admin.get("/admin/log").text
+
+
+@pytest.mark.parametrize(("preset", "aliens"), [("exp1", True), ("exp2", True), ("devices", False), ("rates", False)])
+def test_only_a_study_of_aliens_greets_people_with_them(client, database, preset, aliens):
+    create_study(database, "test", "s", {"preset": preset, "consent": "Approved."})
+    set_state(database, "test", "s", "open")
+    page = client.get("/s/s").text
+    assert ("scene trio" in page, "alien mind readers" in page) == (aliens, aliens)

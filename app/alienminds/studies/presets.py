@@ -44,7 +44,7 @@ _FREE_TESTS = _DEVICE | {
 
 def _of_eight(pairs: list[tuple[int, int]]) -> Json:
     """Problems from how many of eight cases show the effect, with the cause and without it."""
-    return {"task": "contingency", "problems": [[a, 8 - a, c, 8 - c] for a, c in pairs]}
+    return {"task": "contingency", "title": "The glowing moss", "problems": [[a, 8 - a, c, 8 - c] for a, c in pairs]}
 
 
 _LEVELS = (8, 6, 4, 2, 0)
@@ -115,7 +115,8 @@ _RATINGS = {
     "rates": Preset(
         "Rates",
         "Particle counts with an electric field on and off. 9 problems.",
-        {"task": "rates", "problems": [[off + more, off, 1, 1] for more in (50, 10, 2) for off in (2, 10, 50)]},
+        {"task": "rates", "title": "Minerals in an electric field"}
+        | {"problems": [[off + more, off, 1, 1] for more in (50, 10, 2) for off in (2, 10, 50)]},
     ),
 }
 

@@ -3,6 +3,7 @@
 from flask import abort, render_template, request
 
 from ...studies.settings import Design
+from ...tasks.aliens.common import AlienTask
 
 MAX_JSON_BYTES = 256_000
 
@@ -17,4 +18,6 @@ def json_body() -> bytes:
 
 
 def page(name: str, design: Design, **values: object) -> str:
-    return render_template(f"participant/{name}.html", options=design.options, text=design.text, **values)
+    no_aliens = not isinstance(design.task, AlienTask) or design.values.get("mechanism") == "noisy-or"
+    shared = {"options": design.options, "text": design.text, "no_aliens": no_aliens}
+    return render_template(f"participant/{name}.html", **shared, **values)
