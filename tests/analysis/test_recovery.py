@@ -1,5 +1,6 @@
 """Bots of known kinds are found again, and plans say beforehand that they will be."""
 
+import re
 from collections import Counter
 
 from pytest import approx
@@ -69,6 +70,12 @@ def test_the_plan_for_experiment_2_matches_the_known_figures():
     # A lead of d nats a zap has a variance near 2d. So 80% power takes (1.96 + 0.84)² × 2 / d zaps, and d is near 0.01.
     assert 8 * model["participants_needed"]["0.8"] == approx(2.8**2 * 2 / 0.01, rel=0.35)
     assert model["wins"]["rational_test_2"] > 0.99
+
+
+def test_a_plan_names_the_rival_of_a_model_that_it_cannot_recover():
+    text = ok("plan --preset puzzles --set blocks=2")
+    assert re.search(r"Forgetful +over 2,000 +over 2,000 +Rational identification", text)
+    assert "Observed trials" not in text
 
 
 def test_the_plan_for_experiment_1_shows_what_a_short_design_loses(sqlite):

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from .numbers import UNDEFINED
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -26,6 +28,10 @@ class Grid:
     caption: str
     header: Sequence[str]
     rows: Rows
+
+    def without_empty_columns(self) -> "Grid":
+        kept = [i for i in range(len(self.header)) if any(row[i] != UNDEFINED for row in self.rows)]
+        return Grid(self.caption, [self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
 
 
 @dataclass(frozen=True)

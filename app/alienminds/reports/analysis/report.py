@@ -68,7 +68,7 @@ def document(results: Json) -> Document:
     if groups:
         header = ["Group", "Participants", *analysis.headline(results)]
         rows = [[g["title"], f"{g['participants']:,}", *analysis.headline(g).values()] for g in groups]
-        summary.append(Grid("The main results, with 95% intervals", header, rows))
+        summary.append(Grid("The main results, with 95% intervals", header, rows).without_empty_columns())
     else:
         summary.append(Note(results["message"]))
     sections = [Section("Summary", summary)]

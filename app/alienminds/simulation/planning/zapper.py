@@ -23,7 +23,7 @@ from ...reports.analysis.aliens.zapper_measures import (
 from ...reports.analysis.analysis import Measures
 from ...reports.analysis.document import Chart, Data, Grid, Item, Note
 from ...reports.analysis.drawing import COLOURS, GREY, MARKERS, panels
-from ...reports.analysis.numbers import counted, label, written
+from ...reports.analysis.numbers import UNDEFINED, counted, label, written
 from ...tasks.aliens.zapper import Zapper
 from ...tasks.aliens.zapper_plan import draw_networks
 from ...tasks.run import Json
@@ -131,7 +131,7 @@ def present(results: Json) -> Iterator[Item]:
             [label(model), *(written(found["accuracy"][key], ".0%") for key in _IDEALS)]
             for model, found in models.items()
         ],
-    )
+    ).without_empty_columns()
     if results["ideal_best_zap"] is not None:
         yield f"With the best zap, it is right in {results['ideal_best_zap']:.0%} of blocks."
     if len(models) == 1:
@@ -144,12 +144,12 @@ def present(results: Json) -> Iterator[Item]:
     )
     yield Grid(
         "Participants needed to tell the true model from all the others",
-        ["True model", *(f"In {power:.0%} of studies" for power in POWERS)],
+        ["True model", *(f"In {power:.0%} of studies" for power in POWERS), "Most often taken for"],
         [
-            [label(model), *(f"{n:,}" if n else f"over {SIZES[-1]:,}" for n in found["participants_needed"].values())]
+            [label(model), *map(_sample_size, found["participants_needed"].values()), _rival(model, found["wins"])]
             for model, found in models.items()
         ],
-    )
+    ).without_empty_columns()
     yield _power_chart(results)
     yield (
         f"Each model has {_STUDIES:,} studies, drawn from {results['simulated_people']:,} simulated learners who "
@@ -158,20 +158,31 @@ def present(results: Json) -> Iterator[Item]:
     )
 
 
+def _sample_size(needed: int | None) -> str:
+    return f"{needed:,}" if needed else f"over {SIZES[-1]:,}"
+
+
+def _rival(model: str, wins: dict[str, float]) -> str:
+    """The wrong model that wins most studies of the planned size, if one wins 1% of them."""
+    share, rival = max((share, other) for other, share in wins.items() if other != model)
+    return label(rival) if share >= 0.01 else UNDEFINED
+
+
 def _power_chart(results: Json) -> Chart:
     sizes, curves = results["sizes"], {model: found["power_by_size"] for model, found in results["models"].items()}
     rows = [[model, *point] for model, curve in curves.items() for point in zip(sizes, curve, strict=True)]
 
     def draw(figure: "Figure") -> None:
         axes = panels(figure, 1, 1, (0.55, 1.6, 0.12, 0.42))[0, 0]
-        for series, (model, curve) in enumerate(curves.items()):
-            lap, place = divmod(series, len(COLOURS))
+        for model, curve in curves.items():
+            lap, place = divmod(CHOICE_MODELS.index(model), len(COLOURS))
             style = {"color": COLOURS[place], "marker": MARKERS[place], "linestyle": ("-", ":")[lap % 2]}
             axes.plot(sizes, curve, fillstyle=("full", "none")[lap % 2], label=label(model), clip_on=False, **style)
         axes.axhline(POWERS[0], color=GREY, linestyle="--", linewidth=0.6)
-        axes.set(xscale="log", ylim=(0, 1.02), xlabel="Participants", ylabel="Share of studies")
+        axes.set(xscale="log", ylim=(0, 1.02), xlabel="Participants", ylabel="Share of studies (power)")
         axes.set_xticks(ticks := [5, 20, 100, 500, 2000], map(str, ticks))
         axes.legend(title="True model", loc="center left", bbox_to_anchor=(1, 0.5))
 
     data = Data("power", "Power by sample size", [["true_model", "participants", "power"], *rows])
-    return Chart(data, "How often a simulated study tells the true model from all the others.", (5.2, 2.8), draw)
+    caption = "How often a simulated study tells the true model from all the others. The dashed line is 80%."
+    return Chart(data, caption, (6.2, 3.2), draw)
