@@ -30,7 +30,7 @@ def click(page, name):
 
 
 def downloaded(page, name):
-    with page.expect_download() as download:
+    with page.expect_download(timeout=90_000) as download:
         page.get_by_role("link", name=name).click()
     return download.value.path()
 

@@ -1,6 +1,7 @@
 """Share a report's independent parts between two processes."""
 
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -8,8 +9,12 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-_FORKS_SAFELY = sys.platform == "linux"
 _jobs: list[Callable[[], Any]] = []
+
+
+def _forking_pays() -> bool:
+    """Only Linux forks safely."""
+    return sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
 
 
 def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
@@ -26,7 +31,7 @@ def _pool(jobs: Sequence[Callable[[], Any]]) -> ProcessPoolExecutor:
 
 
 def results_of(jobs: Sequence[Callable[[], Result]]) -> Iterator[Result]:
-    if len(jobs) < 2 or not _FORKS_SAFELY:
+    if len(jobs) < 2 or not _forking_pays():
         yield from (job() for job in jobs)
     else:
         with _pool(jobs) as pool:
@@ -35,7 +40,7 @@ def results_of(jobs: Sequence[Callable[[], Result]]) -> Iterator[Result]:
 
 def result_of(job: Callable[[], Result], meanwhile: Callable[[], object]) -> Result:
     """`meanwhile` runs in this process, if the job can run in another."""
-    if not _FORKS_SAFELY:
+    if not _forking_pays():
         return job()
     with _pool([job]) as pool:
         running = pool.submit(_run, 0)

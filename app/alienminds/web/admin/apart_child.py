@@ -14,9 +14,6 @@ def _give_way() -> None:
     os.nice(19)
     if sys.platform == "linux":
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-        # One core stays free. Even idle work holds its core in the kernel, and two busy cores can be throttled.
-        if len(cores := sorted(os.sched_getaffinity(0))) > 1:
-            os.sched_setaffinity(0, cores[1:])
         # Linux can share the processor among sessions first, and this one would then hold up PostgreSQL's.
         with suppress(OSError):
             Path("/proc/self/autogroup").write_text("19")
