@@ -1,8 +1,10 @@
 """python -m benchmarks [NAME...] runs the named benchmarks, or all of them. Options go to `features`."""
 
 import sys
+from compileall import compile_dir
 from importlib import import_module
 from itertools import takewhile
+from pathlib import Path
 
 NAMES = ("models", "learners", "browser", "saving", "crowd", "kills", "features", "export", "contingency")
 
@@ -12,6 +14,7 @@ if unknown := set(chosen) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(NAMES)}.")
 if options and chosen != ["features"]:
     sys.exit("Only features takes options. See python -m benchmarks features --help.")
+compile_dir(Path(__file__).parents[1] / "app", quiet=1)  # As installing does, and as the peers are.
 for name in chosen or NAMES:
     print(f"\n## {name}", flush=True)
     import_module(f"benchmarks.{name}").main(*options)

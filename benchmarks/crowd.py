@@ -95,6 +95,7 @@ def main():
         for name, each in times.items():
             median, p99, worst = np.percentile(each, [50, 99, 100])
             print(f"  {len(each):,} {name}s: median {median:.0f} ms, p99 {p99:.0f} ms, worst {worst:.0f} ms")
+        print(f"  both together: p99 {np.percentile(np.concatenate([*times.values()]), 99):.0f} ms")
         pss, rss = (sum(getattr(process, name) for process in memory) / 1e6 for name in ("pss", "rss"))
         print(
             f"  {len(errors)} errors; server memory {pss:.0f} MB ({rss:.0f} MB counting shared pages for each process)"
