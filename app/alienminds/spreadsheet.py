@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -55,6 +56,8 @@ class SheetRow:
         return Decimal(text.replace(",", ".")) if plain else None
 
     def whole_number(self, column: str, least: int = 0) -> int:
+        if (text := self[column]).isascii() and text.isdigit() and len(text) < 15 and int(text) >= least:
+            return int(text)
         if (number := self._number(column)) is not None and number == int(number) >= least:
             return int(number)
         raise self.fault(column, f"it needs a whole number from {least} up, and has {quoted(self[column])}")
@@ -84,7 +87,8 @@ class Sheet:
                 raise Refusal(f"{self.name}, line {line}: it has more cells than the header's {width}.")
             if (count := count + 1) > MAX_ROWS:
                 raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it into several files.")
-            yield SheetRow(self, line, cells[:width] + [""] * (width - len(cells)))
+            # Cells repeat, so sharing them halves the memory of a long file.
+            yield SheetRow(self, line, [*map(sys.intern, cells[:width]), *[""] * (width - len(cells))])
         if not count:
             raise Refusal(f"{self.name} has a header but no rows.")
 

@@ -163,7 +163,8 @@ def table_batches(connection: Connection, study: Study, data: str, wanted: Colle
     """Memory holds one batch at a time."""
     designs = [design for v in versions_of(connection, study.id) for design in v.settings.conditions.values()]
     rows = max(max(len(design.script.steps), design.task.most_rows(wanted) // 4) for design in designs)
+    size = max(1, _ROWS_IN_A_BATCH // rows)
     with stage("Exporting participants", participant_counts(connection, study).get(data, 0)) as progress:
-        for visits in visit_batches(connection, study, data, max(1, _ROWS_IN_A_BATCH // rows)):
+        for visits in visit_batches(connection, study, data, size, whole=not {*wanted} <= _OWN_TABLES.keys()):
             yield tables_of(visits, wanted)
             progress(len(visits))

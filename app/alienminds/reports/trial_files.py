@@ -1,6 +1,7 @@
 """Blocks of trials from a spreadsheet that was made elsewhere."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -138,7 +139,7 @@ def _fixed(row: SheetRow, nodes: int) -> str:
 def _thoughts(row: SheetRow, columns: list[str], zapped: str) -> Trial:
     if len(zapped) > 1:
         raise row.fault("zapped", "only one alien can be zapped on a trial")
-    words = [row[column].upper() for column in columns]
+    words = [sys.intern(row[column].upper()) for column in columns]
     for alien, column, word in zip(LETTERS, columns, words, strict=False):
         if word in _MISSING or _STRAY.search(word):
             raise row.fault(column, f"it needs one word with no spaces or punctuation, and has {quoted(row[column])}")

@@ -42,10 +42,12 @@ class Visit:
         return survey.answer if survey else {}
 
 
-def read_visits(connection: Connection, rows: Sequence[Stored]) -> list[Visit]:
+def read_visits(connection: Connection, rows: Sequence[Stored], whole: bool = True) -> list[Visit]:
+    """Unless `whole`, a visit has no plan, and no response but the closing questions."""
     ids = [row.id for row in rows]
     stimuli: dict[int, Json] = {
-        row.participant_id: row.plan for row in connection.execute(select(plans).where(plans.c.participant_id.in_(ids)))
+        row.participant_id: row.plan
+        for row in connection.execute(select(plans).where(plans.c.participant_id.in_(ids if whole else [])))
     }
     visits = {
         row.id: Visit(
@@ -58,6 +60,7 @@ def read_visits(connection: Connection, rows: Sequence[Stored]) -> list[Visit]:
     r = responses.c
     # Answers repeat, so they are fetched as text and each is decoded once.
     query = select(r.participant_id, r.step, cast(r.answer, Text), r.rt_ms, r.input)
+    query = query if whole else query.where(r.step == "survey")
     with connection.execute(query.where(r.participant_id.in_(ids)).order_by(r.participant_id, r.seq)) as result:
         found = result.cursor.fetchall()  # The driver's plain tuples, which are quicker to take apart.
     owners, steps, answers, times, inputs = zip(*found, strict=True) if found else [()] * 5
@@ -69,7 +72,7 @@ def read_visits(connection: Connection, rows: Sequence[Stored]) -> list[Visit]:
     order = events.c.received_at, events.c.seq, events.c.id
     for event in connection.execute(select(events).where(events.c.participant_id.in_(ids)).order_by(*order)):
         visits[event.participant_id].events.append(event)
-        for response in in_order[event.participant_id][event.seq : event.seq + 1]:
+        for response in in_order[event.participant_id][event.seq : event.seq + 1] if whole else ():
             response.presentations += event.kind == "reshown"
             response.focus_losses += event.kind == "left"
             response.instructions_opened += event.kind == "help"
@@ -84,7 +87,7 @@ def find_visit(connection: Connection, study_id: int, participant: int) -> Visit
     raise NotFound(f"This study has no participant {participant}.")
 
 
-def visit_batches(connection: Connection, study: Study, data: str, size: int) -> Iterator[list[Visit]]:
+def visit_batches(connection: Connection, study: Study, data: str, size: int, whole: bool) -> Iterator[list[Visit]]:
     """All of one kind of data, in order."""
     query = (
         select(participants)
@@ -94,5 +97,5 @@ def visit_batches(connection: Connection, study: Study, data: str, size: int) ->
     )
     last = 0
     while rows := connection.execute(query.where(participants.c.id > last)).all():
-        yield read_visits(connection, rows)
+        yield read_visits(connection, rows, whole)
         last = rows[-1].id
