@@ -13,8 +13,9 @@ from sqlalchemy import Connection
 from .. import __version__
 from ..errors import Refusal
 from ..store.studies import Study, versions_of
-from ..tasks.frames import Tables, ordered_rows, written_cells
+from ..tasks.frames import Tables
 from ..tasks.run import Json
+from .csv_lines import csv_lines
 from .tables import Columns, iso_time, public_columns, table_batches
 
 
@@ -49,16 +50,14 @@ def write_dataset(
         draft = Path(name)
         (draft / "data").mkdir()
         with ExitStack() as files:
-            writers = {}
+            names, opened = {table: [column.name for column in columns[table]] for table in columns}, {}
             for table in columns:
                 path = draft / data_file(slug, table)
-                writers[table] = csv.writer(files.enter_context(path.open("w", encoding="utf-8", newline="")))
-                writers[table].writerow(column.name for column in columns[table])
+                opened[table] = files.enter_context(path.open("w", encoding="utf-8", newline=""))
+                csv.writer(opened[table]).writerow(names[table])
             for batch in batches:
-                for table, writer in writers.items():
-                    writer.writerows(
-                        ordered_rows(batch[table], [column.name for column in columns[table]], written_cells)
-                    )
+                for table in columns:
+                    opened[table].writelines(csv_lines(batch[table], names[table]))
         with (draft / "codebook.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(codebook(columns))
         for name, content in {"dataset_description.json": _description(slug, about, columns), **more}.items():

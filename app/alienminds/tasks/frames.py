@@ -1,12 +1,10 @@
 """Tables held by column, which is several times quicker than by row."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import to_json
 
 Row = dict[str, Any]
 Frame = dict[str, Sequence[Any] | NDArray[Any]]
@@ -36,19 +34,13 @@ def frame_of(rows: Sequence[Row]) -> Frame:
     return {name: [row.get(name) for row in rows] for name in {name: None for row in rows for name in row}}
 
 
-def written_cells(frame: Frame, name: str, rows: slice) -> Sequence[Any]:
-    """As `cells`, with floats as text. A JSON writer gives the same digits as `repr`, several times as fast."""
-    values = frame.get(name)
-    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f") or np.isinf(values[rows]).any():
-        return cells(frame, name, rows)
-    return to_json(values[rows].tolist(), inf_nan_mode="null")[1:-1].decode().replace("null", "").split(",")
+def parts_of(frame: Frame) -> Iterator[slice]:
+    return (slice(start, start + _ROWS_AT_ONCE) for start in range(0, length(frame), _ROWS_AT_ONCE))
 
 
-def ordered_rows(
-    frame: Frame, names: Sequence[str], read: Callable[[Frame, str, slice], Sequence[Any]] = cells
-) -> Iterator[tuple[Any, ...]]:
-    parts = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, length(frame), _ROWS_AT_ONCE))
-    return chain.from_iterable(zip(*(read(frame, name, part) for name in names), strict=True) for part in parts)
+def ordered_rows(frame: Frame, names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    for part in parts_of(frame):
+        yield from zip(*(cells(frame, name, part) for name in names), strict=True)
 
 
 def rows_of(frame: Frame) -> list[Row]:
