@@ -5,9 +5,10 @@ from functools import cache, cached_property
 from itertools import combinations, permutations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .networks import Network
-from .trials import Floats, Ints, bits
+from .trials import Floats, Ints, bits, numbered
 
 MOST_NODES = 5
 """Six nodes have 3,781,503 networks, which are for MCMC."""
@@ -47,6 +48,15 @@ class Candidates:
             return self._places[Network.parse(network).parent_sets(self.nodes)]
         except KeyError:
             raise ValueError(f"{network} is not one of the candidate networks.") from None
+
+    def shares(self, answers: ArrayLike) -> Floats:
+        """Each network's share of each answer, which is one network or several joined by `|`: (..., networks)."""
+        distinct, numbers = numbered(np.asarray(answers))
+        shares = np.zeros((len(distinct), len(self)))
+        for row, answer in zip(shares, distinct, strict=True):
+            places = list(map(self.place, answer.split("|")))
+            row[places] = 1 / len(places)
+        return shares[numbers]
 
     @cached_property
     def _places(self) -> dict[tuple[int, ...], int]:

@@ -172,6 +172,8 @@ def forgetful(s: Situation) -> ZapPrediction:
 
 CHOICE_MODELS = tuple(_MODELS)
 PAPER_MODELS = CHOICE_MODELS[:4]
+TEST_MODELS = tuple(model for model, settings in MODEL_SETTINGS.items() if "theta" in settings)
+"""Those that test the latest answer."""
 
 
 def _test(s: Situation, subnetworks: bool) -> ZapPrediction:

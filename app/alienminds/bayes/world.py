@@ -12,7 +12,7 @@ from .candidates import Candidates
 from .forecasts import Forecast, forecast_of
 from .networks import PAPER_NETWORKS, Network
 from .outcomes import Outcomes, outcomes_of
-from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, peak, probability
+from .trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, numbered, peak, probability
 from .zaps import Tests, on_and_off, read_zapped, zap_name, zap_options
 
 _FEW = 10_000
@@ -73,9 +73,9 @@ class World:
 
     def sample(self, networks: ArrayLike, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
         """Word numbers or states for blocks of trials. `networks` has the shape (...): each block's true network."""
-        names, numbers = np.unique(truths := np.asarray(networks).astype(str), return_inverse=True)
+        names, numbers = numbered(np.asarray(networks).astype(str))
         parents = np.array([Network.parse(name).parent_sets(self.nodes) for name in names], np.intp)
-        return self._sample(parents.reshape(-1, self.nodes)[numbers.reshape(truths.shape)], zapped, rng)
+        return self._sample(parents.reshape(-1, self.nodes)[numbers], zapped, rng)
 
     def sample_numbered(self, networks: Ints, zapped: ArrayLike, rng: np.random.Generator) -> Ints:
         """As `sample`, and quicker, with each block's network given as its position among the candidates."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...bayes.choice import CHOICE_MODELS, MODEL_SETTINGS
+from ...bayes.choice import CHOICE_MODELS, TEST_MODELS
 from ...bayes.history import History, in_parts
 from ...bayes.resampling import FEWEST_PEOPLE, divide
 from ...bayes.trials import Bools, Floats, Ints
@@ -61,7 +61,7 @@ def simulate(task: Zapper, participants: int, rng: np.random.Generator) -> Json:
     cost = task.blocks * (task.length + len(task.spells) * len(task.world.zaps)) * max(len(task.world.candidates), 18)
     pool = int(np.clip(_BELIEFS_FOR_A_MODEL // cost, _FEWEST_LEARNERS, _MOST_LEARNERS))
     tested = bool(task.spells) and min(task.asked) <= max(task.spells)
-    names = [m for m in CHOICE_MODELS if tested or "theta" not in MODEL_SETTINGS[m]] if task.chooses else ["random"]
+    names = [m for m in CHOICE_MODELS if tested or m not in TEST_MODELS] if task.chooses else ["random"]
     kept, plans = [CHOICE_MODELS.index(name) for name in names], [draw_networks(task, rng) for _ in range(pool)]
 
     def measures(blocks: Blocks) -> Measures:

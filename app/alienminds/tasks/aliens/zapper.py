@@ -212,13 +212,11 @@ class Zapper(ZapperSettings):
             candidates = history.world.candidates
             for seen, name in self.asked.items():
                 if name in which and (done := [i for i, block in enumerate(batch.blocks) if seen in block.answers]):
-                    marks = np.zeros((len(done), len(candidates)))
-                    for row, i in zip(marks, done, strict=True):
-                        row[list(map(candidates.place, batch.blocks[i].answers[seen].split("|")))] = 1
+                    shares = candidates.shares([batch.blocks[i].answers[seen] for i in done])
                     with batch.naming_the_impossible():
                         belief = history.world.posterior(history.words[:, :seen], history.zapped[:, :seen])[done]
-                    links, places = marks @ candidates.links / marks.sum(1, keepdims=True), batch.places[done]
-                    found[f"{name}_score"][places] = bayes.score(marks, truth[done])
+                    links, places = shares @ candidates.links, batch.places[done]
+                    found[f"{name}_score"][places] = bayes.score(shares > 0, truth[done])
                     found[f"{name}_link_score"][places] = pair_agreement(candidates, links, truth[done])
                     found[f"ideal_{name}_score"][places] = bayes.score(bayes.best_networks(belief), truth[done])
         return dict(found)

@@ -4,7 +4,7 @@ import numpy as np
 
 from .... import bayes
 from ....bayes import structure
-from ....bayes.choice import MODEL_SETTINGS
+from ....bayes.choice import TEST_MODELS
 from ....bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interval, r_squared
 from ....bayes.scoring import TIE
 from ....bayes.trials import Floats
@@ -16,11 +16,7 @@ from .zapper_measures import SCORED, best_shares
 
 CHOOSERS = ("people", *bayes.CHOICE_MODELS)
 _FORGETFUL = CHOOSERS.index("forgetful")
-_BY_POSTERIOR = [
-    CHOOSERS.index(model)
-    for model, settings in MODEL_SETTINGS.items()
-    if model not in ("random", "forgetful") and "theta" not in settings
-]
+_BY_POSTERIOR = [i for i, who in enumerate(CHOOSERS) if who not in ("people", "random", "forgetful", *TEST_MODELS)]
 _MEMBERS, _CLASSES = structure.class_table(bayes.PAPER_NETWORKS)
 _CLASS_NAMES = [bayes.format_answer(members) for members in _MEMBERS]
 _CELL_NAMES, _CELLS = structure.role_cells(bayes.PAPER_NETWORKS)

@@ -6,7 +6,7 @@ from typing import ClassVar, cast
 import numpy as np
 
 from .... import bayes
-from ....bayes.choice import FORGETTING, MODEL_SETTINGS, Situation
+from ....bayes.choice import FORGETTING, TEST_MODELS, Situation
 from ....bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interval
 from ....bayes.scoring import TIE
 from ....bayes.structure import LINK_KINDS
@@ -174,7 +174,7 @@ def _learning(m: Measures, boot: Bootstrap, length: int) -> Json:
 
 def _choices(m: Measures, boot: Bootstrap, explained: Floats | None) -> Json:
     """For those who chose tests. The test models are left out if no choice followed an answer."""
-    kept = np.array([m["tested"].any() or "theta" not in MODEL_SETTINGS[model] for model in bayes.CHOICE_MODELS])
+    kept = np.array([m["tested"].any() or model not in TEST_MODELS for model in bayes.CHOICE_MODELS])
     models, fits = np.array(bayes.CHOICE_MODELS)[kept].tolist(), m["log_likelihood"][:, kept]
     totals, resampled = fits.sum(0), boot.sums(fits)
     best = int(totals.argmax())

@@ -41,11 +41,7 @@ class Blocks:
     @cached_property
     def shares(self) -> Floats:
         """Each network's share of each answer: (blocks, answers, networks)."""
-        distinct, numbers = np.unique(self.answers, return_inverse=True)
-        shares = np.zeros((len(distinct), len(self.world.candidates)))
-        for row, answer in zip(shares, distinct.tolist(), strict=True):
-            row[list(map(self.world.candidates.place, answer.split("|")))] = 1 / len(answer.split("|"))
-        return shares[numbers.reshape(self.answers.shape)]
+        return self.world.candidates.shares(self.answers)
 
     @cached_property
     def chosen(self) -> Ints:
