@@ -8,18 +8,17 @@ import tests.support.environment  # noqa: F401
 # isort: split
 import gc
 import os
+import shutil
 
 import pytest
-from flask import Flask
 from hypothesis import HealthCheck, settings
-from jinja2 import FileSystemBytecodeCache
 
 from alienminds.store.migrate import open_database
 from tests.support.forks import ForkedServer
 from tests.support.postgresql import PROGRAMS, Cluster
 from tests.support.processes import Server
 
-pytest_plugins = ["tests.support.dashboard"]
+pytest_plugins = ["tests.support.compiled", "tests.support.dashboard"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=HealthCheck
@@ -31,15 +30,6 @@ def pytest_collection_finish():
     gc.freeze()  # What has been imported stays to the end, so the garbage collector need not look at it again.
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled_templates(tmp_path_factory):
-    """Each test makes its own app, and they share compiled templates. Jinja checks each against its source."""
-    folder = tmp_path_factory.mktemp("templates")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Flask, "jinja_options", {"bytecode_cache": FileSystemBytecodeCache(folder)})
-        yield
-
-
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("ALIENMINDS_HOME", str(tmp_path / "home"))
@@ -48,8 +38,18 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    """A data folder whose SQLite database has been migrated, and is quicker to copy than to make."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIENMINDS_HOME", str(folder := tmp_path_factory.mktemp("home")))
+        open_database(f"sqlite:///{folder}/alienminds.sqlite3").engine.dispose()
+    return folder
+
+
 @pytest.fixture
-def sqlite():
+def sqlite(home, migrated_home):
+    shutil.copytree(migrated_home, home, dirs_exist_ok=True)
     opened = open_database()
     yield opened
     opened.engine.dispose()
@@ -59,7 +59,7 @@ def sqlite():
 def cluster():
     if not PROGRAMS and not os.environ.get("CI"):
         pytest.skip("PostgreSQL is not installed")
-    with Cluster() as running:
+    with Cluster(fsync=False) as running:
         yield running
 
 
@@ -87,13 +87,11 @@ def database(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture
-def start_server():
-    """Starts real gunicorn by its command. Ask for the database first."""
+def _starter(kind):
     started = []
 
     def start(*arguments, **options):
-        started.append(Server(*arguments, **options))
+        started.append(kind(*arguments, **options))
         return started[-1]
 
     yield start
@@ -102,7 +100,17 @@ def start_server():
 
 
 @pytest.fixture
-def server(sqlite):
-    started = ForkedServer()
-    yield started
-    started.stop()
+def start_server():
+    """Starts real gunicorn by its command, for tests of how it starts. Ask for the database first."""
+    yield from _starter(Server)
+
+
+@pytest.fixture
+def fork_server():
+    """Starts the same server in a fraction of the time. Ask for the database first."""
+    yield from _starter(ForkedServer)
+
+
+@pytest.fixture
+def server(sqlite, fork_server):
+    return fork_server()

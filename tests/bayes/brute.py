@@ -1,6 +1,7 @@
 """The models by plain enumeration of words, tries and copies. It shares no code with the library."""
 
 from collections import defaultdict
+from functools import cache, lru_cache
 from itertools import combinations, permutations, product
 from math import exp, log2
 
@@ -12,6 +13,7 @@ def links(network):
     return [] if network == "none" else network.split()
 
 
+@cache
 def word_chance(word, minds, alpha, vocabulary):
     total = 0.0
     for worked in product([True, False], repeat=len(minds)):
@@ -24,12 +26,17 @@ def word_chance(word, minds, alpha, vocabulary):
 
 
 def trial_chance(words, network, zapped, alpha, vocabulary):
+    return _trial_chance(tuple(words), network, zapped, alpha, tuple(vocabulary))
+
+
+@lru_cache(maxsize=50_000)
+def _trial_chance(words, network, zapped, alpha, vocabulary):
     chance = 1.0
     for alien, word in zip(LETTERS, words, strict=False):
         if alien == zapped:
             chance *= word == "ZZZ"
         else:
-            minds = [words[LETTERS.index(link[0])] for link in links(network) if link[2] == alien]
+            minds = tuple(words[LETTERS.index(link[0])] for link in links(network) if link[2] == alien)
             chance *= word_chance(word, minds, alpha, vocabulary)
     return chance
 

@@ -9,14 +9,9 @@ from pytest import approx
 from alienminds.cli import main
 from alienminds.store.studies import find_study
 from tests.bayes import brute
+from tests.support.commands import ok
+from tests.support.forks import forked
 from tests.support.helpers import exported, sql, words_of
-from tests.support.processes import run
-
-
-def ok(line):
-    result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 def mean(rows, column):
@@ -94,8 +89,8 @@ def test_bots_score_as_their_models_should(sqlite, preset, learner, column, expe
     assert mean(exported(sqlite, data="simulated")["blocks"], column) == approx(expected, abs=0.04)
 
 
-def test_bots_through_a_server_give_the_same_data_as_direct_ones(database, start_server):
-    server = start_server()
+def test_bots_through_a_server_give_the_same_data_as_direct_ones(database, fork_server):
+    server = fork_server()
     for slug, how in [
         ("direct", ""),
         ("remote", f"--url {server.url}"),
@@ -144,7 +139,7 @@ def test_a_failure_is_one_line_on_standard_error(sqlite, line, message):
 
 
 def test_a_busy_port_is_one_clear_line(server):
-    result = run("serve", "--port", server.url.rpartition(":")[2])
+    result = forked("serve", "--port", server.url.rpartition(":")[2])
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "in use" in result.stderr
 

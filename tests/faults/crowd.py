@@ -13,8 +13,8 @@ from contextlib import suppress
 
 import urllib3
 
+from tests.support.forks import ForkedServer
 from tests.support.helpers import sql
-from tests.support.processes import COMMAND, Server
 from tests.support.visitor import PRETEST
 
 
@@ -104,14 +104,14 @@ class Crowd:
 
 def kill_repeatedly(database, kills, size=8):
     """Kills a worker and the whole server by turns, each time under load."""
-    server, rng = Server(), random.Random(0)
+    server, rng = ForkedServer(), random.Random(0)
     try:
         with Crowd(server.port, size=size) as crowd:
             for kill in range(kills):
                 crowd.wait_for(rng.randrange(40, 120))
                 if kill % 2:
                     server.stop()
-                    server = Server((COMMAND, "serve", "--port", str(server.port)))
+                    server = ForkedServer(server.port)
                 else:
                     with suppress(ProcessLookupError):
                         os.kill(rng.choice(server.workers()), signal.SIGKILL)

@@ -16,8 +16,8 @@ from alienminds.store.scrubbing import scrub_backups
 from alienminds.web.app import create_app
 from tests.faults.crowd import Crowd
 from tests.faults.test_durability import until
+from tests.support.forks import forked
 from tests.support.helpers import everything_in, exported, open_study, sql
-from tests.support.processes import run
 from tests.support.visitor import Visitor
 
 
@@ -36,11 +36,11 @@ def test_restoring_gives_an_identical_export_and_people_carry_on(database, empty
     Visitor(app, "?survey_code=007").play("survey").answer({"comments": "nul \0 🙂", "age": 30}).log("left")
     midway = Visitor(app).play("b1.t4", rt_ms=1 / 3)
     before = everything_in(database)
-    assert run("backup", tmp_path / "copy").returncode == 0
-    assert "already holds data" in run("restore", tmp_path / "copy").stderr
+    assert forked("backup", tmp_path / "copy").returncode == 0
+    assert "already holds data" in forked("restore", tmp_path / "copy").stderr
 
     monkeypatch.setenv("ALIENMINDS_DATABASE_URL", empty_url)
-    assert run("restore", tmp_path / "copy").stderr == ""
+    assert forked("restore", tmp_path / "copy").stderr == ""
     restored = open_database()
     assert exported(restored) == exported(database)
     assert {name: sorted(map(repr, rows)) for name, rows in everything_in(restored).items()} == {
@@ -53,9 +53,9 @@ def test_restoring_gives_an_identical_export_and_people_carry_on(database, empty
     restored.engine.dispose()
 
 
-def test_a_backup_of_a_busy_server_is_one_snapshot(database, start_server, tmp_path):
+def test_a_backup_of_a_busy_server_is_one_snapshot(database, fork_server, tmp_path):
     open_study(database)
-    with Crowd(start_server().port) as crowd:
+    with Crowd(fork_server().port) as crowd:
         crowd.wait_for(100)
         acknowledged = set(crowd.acknowledged)
         back_up(database, tmp_path / "copy")
@@ -92,9 +92,9 @@ def test_a_backup_with_a_damaged_value_changes_nothing(sqlite, tmp_path, damage)
     assert not any(everything_in(sqlite).values())
 
 
-def test_a_running_server_backs_up_by_itself(sqlite, start_server, home):
+def test_a_running_server_backs_up_by_itself(sqlite, fork_server, home):
     open_study(sqlite)
-    start_server()
+    fork_server(constants={"alienminds.web.upkeep.FIRST_SECONDS": 0.1})
     until(lambda: list(home.glob("backups/auto-*")))
     assert not kept_backups.is_due(sqlite)
 

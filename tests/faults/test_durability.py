@@ -44,9 +44,9 @@ def test_kill_9(database):
     assert kill_repeatedly(database, 4).failures
 
 
-def test_abandoned_and_repeated_requests(database, start_server):
+def test_abandoned_and_repeated_requests(database, fork_server):
     open_study(database)
-    server = start_server()
+    server = fork_server()
     with Crowd(server.port, unreliable=True) as crowd:
         crowd.wait_for(200)
     crowd.assert_all_stored(database)
@@ -69,9 +69,9 @@ def test_a_full_disk(sqlite, server):
     crowd.assert_all_stored(sqlite)
 
 
-def test_a_database_crash_and_restart(cluster, postgresql, start_server):
+def test_a_database_crash_and_restart(cluster, postgresql, fork_server):
     open_study(postgresql)
-    server = start_server()
+    server = fork_server()
     with Crowd(server.port) as crowd:
         crowd.wait_for(100)
         cluster.crash()
@@ -97,7 +97,7 @@ def test_idle_and_slow_connections_hold_nobody_up(sqlite, server):
     assert crowd.failures == []
 
 
-def test_an_upgrade_while_people_are_mid_block(database, start_server, tmp_path, home):
+def test_an_upgrade_while_people_are_mid_block(database, fork_server, start_server, tmp_path, home):
     """The later release rebuilds a table and adds a page of instructions, which shifts every step."""
     later = tmp_path / "later"
     for folder in ("app", "templates", "static", "migrations"):
@@ -112,7 +112,7 @@ def test_an_upgrade_while_people_are_mid_block(database, start_server, tmp_path,
     assert '"extra"' in task.read_text()
 
     open_study(database, trials=20)
-    old = start_server()
+    old = fork_server()
     with Crowd(old.port) as crowd:
         crowd.wait_for(200)
         old.process.terminate()

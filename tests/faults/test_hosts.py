@@ -4,7 +4,6 @@ import os
 import re
 import resource
 import socket
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -15,20 +14,21 @@ import urllib3
 from alienminds.web.app import create_app
 from tests.faults.crowd import Crowd
 from tests.faults.test_durability import ROOT
+from tests.support.forks import forked
 from tests.support.helpers import open_study, sql
 from tests.support.postgresql import PGBOUNCER
-from tests.support.processes import run
 from tests.support.visitor import Visitor
 
 
 @pytest.mark.skipif(not PGBOUNCER and not os.environ.get("CI"), reason="PgBouncer is not installed")
-def test_pgbouncer_in_transaction_mode(cluster, postgresql, start_server, monkeypatch, tmp_path):
+def test_pgbouncer_in_transaction_mode(cluster, postgresql, fork_server, monkeypatch, tmp_path):
     open_study(postgresql)
     with cluster.pgbouncer(postgresql.url) as url:
         monkeypatch.setenv("ALIENMINDS_DATABASE_URL", url)
-        with Crowd(start_server().port, size=20) as crowd:
+        with Crowd(fork_server().port, size=20) as crowd:
             crowd.wait_for(300)
-        assert run("backup", tmp_path / "copy").stderr == run("export", "s", "--out", tmp_path / "out").stderr == ""
+        assert forked("backup", tmp_path / "copy").stderr == ""
+        assert forked("export", "s", "--out", tmp_path / "out").stderr == ""
     crowd.assert_all_stored(postgresql)
     assert crowd.failures == []
 
@@ -72,9 +72,8 @@ def test_300_browsers_with_a_limit_of_256_open_files(sqlite, start_server, hard_
     assert "rror" not in server.output
 
 
-def test_a_stalled_request_is_dropped_without_a_traceback(sqlite, start_server):
-    impatient = "from alienminds.web import worker; worker.STALL_SECONDS = 1; from alienminds.cli import main; main()"
-    server = start_server((sys.executable, "-c", impatient, "serve", "--port", "0"))
+def test_a_stalled_request_is_dropped_without_a_traceback(sqlite, fork_server):
+    server = fork_server(constants={"alienminds.web.worker.STALL_SECONDS": 1})
     head = b"POST /run/x/responses HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 37\r\n\r\n"
     with ExitStack() as held:
         stalled = [held.enter_context(socket.create_connection(("127.0.0.1", server.port))) for _ in range(2)]

@@ -23,6 +23,7 @@ from alienminds.web.app import create_app
 from tests.faults.crowd import Crowd
 from tests.faults.test_durability import until
 from tests.support.dashboard import signed_in
+from tests.support.forks import forked
 from tests.support.helpers import PASSWORD, open_study, sql
 from tests.support.processes import COMMAND, run
 from tests.support.visitor import Visitor, arrive
@@ -62,9 +63,9 @@ def test_nothing_is_acknowledged_once_the_files_are_gone(sqlite, tmp_path, harm)
     assert sqlite.path.exists() == (harm not in ("file deleted", "folder deleted"))
 
 
-def test_an_earlier_raw_copy_of_the_same_size_is_noticed_by_every_worker(sqlite, start_server, tmp_path):
+def test_an_earlier_raw_copy_of_the_same_size_is_noticed_by_every_worker(sqlite, fork_server, tmp_path):
     open_study(sqlite)
-    server = start_server()
+    server = fork_server()
     visitor = Visitor(create_app(sqlite))
     sqlite.flush_log()
     # In another process, as closing the file here would release this one's locks.
@@ -83,17 +84,17 @@ def test_a_file_that_goes_during_a_commit_is_not_acknowledged(sqlite):
         sqlite.path.unlink()
 
 
-def test_what_was_acknowledged_outlives_a_deleted_log_and_a_kill(home, start_server):
+def test_what_was_acknowledged_outlives_a_deleted_log_and_a_kill(home, fork_server):
     open_study(database := open_database())
     database.engine.dispose()
-    server = start_server()
+    server = fork_server()
     with Crowd(server.port) as crowd:
         crowd.wait_for(100)
         (home / "alienminds.sqlite3-wal").unlink()
         until(lambda: crowd.failures.count(503) > 20)
         assert (health(server), "deleted or replaced" in server.output) == (503, True)
         server.kill()
-        start_server((COMMAND, "serve", "--port", str(server.port)))
+        fork_server(server.port)
         crowd.wait_for(50)
     crowd.assert_all_stored(open_database())
 
@@ -105,7 +106,7 @@ def test_a_backup_that_took_the_files_place_is_not_mixed_with_the_old_log(sqlite
     copy.replace(sqlite.path)
     sqlite.engine.dispose()
     before = sqlite.path.read_bytes()
-    assert "belongs to the earlier file" in run("serve", "--port", "0").stderr
+    assert "belongs to the earlier file" in forked("serve", "--port", "0").stderr
     assert sqlite.path.read_bytes() == before
     Path(f"{sqlite.path}-wal").unlink()
     database = open_database()
@@ -115,7 +116,7 @@ def test_a_backup_that_took_the_files_place_is_not_mixed_with_the_old_log(sqlite
 
 
 def test_a_backup_into_a_missing_folder_names_the_folder(sqlite, tmp_path):
-    assert f"There is no folder {tmp_path / 'gone'}." in run("backup", tmp_path / "gone" / "copy").stderr
+    assert f"There is no folder {tmp_path / 'gone'}." in forked("backup", tmp_path / "gone" / "copy").stderr
 
 
 def test_the_last_backup_of_lost_data_is_kept_whatever_its_age(sqlite):
@@ -130,12 +131,12 @@ def test_the_last_backup_of_lost_data_is_kept_whatever_its_age(sqlite):
     empty.engine.dispose()
 
 
-def test_a_server_that_starts_empty_beside_backups_says_so(sqlite, start_server):
+def test_a_server_that_starts_empty_beside_backups_says_so(sqlite, fork_server):
     open_study(sqlite)
     kept_backups.add_backup(sqlite.url, "scheduled")
     sqlite.engine.dispose()
     sqlite.path.unlink()
-    assert "alienminds restore" in start_server().links["Warning"]
+    assert "alienminds restore" in fork_server().links["Warning"]
 
 
 @pytest.mark.parametrize(
@@ -153,14 +154,14 @@ def test_a_server_that_starts_empty_beside_backups_says_so(sqlite, start_server)
 def test_a_mistyped_data_folder_is_refused_and_not_made(home, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     Path("good").write_text("a good backup")
-    result = run(*command.split())
+    result = forked(*command.split())
     assert (result.returncode, "There is no database at" in result.stderr) == (1, True)
     assert (list(Path().iterdir()), Path("good").read_text()) == ([Path("good")], "a good backup")
 
 
 def test_an_empty_database_replaces_no_backup(database, tmp_path):
     (good := tmp_path / "good").write_text("a good backup")
-    assert "holds no study" in run("backup", good).stderr
+    assert "holds no study" in forked("backup", good).stderr
     assert good.read_text() == "a good backup"
 
 
@@ -174,7 +175,7 @@ def test_a_damaged_database_replaces_no_backup(sqlite, tmp_path, harm):
     whole, before = sqlite.path.read_bytes(), good.read_bytes()
     zeroed = whole[: 4096 * (page - 1)] + bytes(4096) + whole[4096 * page :]
     sqlite.path.write_bytes({"last bytes": whole[:-100], "last pages": whole[:-8192], "a page of zeros": zeroed}[harm])
-    for result in run("backup", good), run("export", "s", "--data", "simulated", "--out", tmp_path / "out"):
+    for result in forked("backup", good), forked("export", "s", "--data", "simulated", "--out", tmp_path / "out"):
         assert (result.returncode, result.stderr.startswith("Error: The database"), result.stdout) == (1, True, "")
     assert good.read_bytes() == before
 
@@ -184,7 +185,7 @@ def test_a_database_that_is_cut_short_while_in_use_replaces_no_backup(sqlite, tm
     sqlite.flush_log()
     Visitor(create_app(sqlite)).answer()
     os.truncate(sqlite.path, sqlite.path.stat().st_size - 1)
-    assert "cut short" in run("backup", tmp_path / "copy").stderr
+    assert "cut short" in forked("backup", tmp_path / "copy").stderr
     assert not (tmp_path / "copy").exists()
 
 
@@ -234,18 +235,18 @@ def fill(folder):
 
 
 def assert_can_be_rescued(folder, responses):
-    assert run("backup", folder / "copy").returncode == 0
+    assert forked("backup", folder / "copy").returncode == 0
     assert responses_in(folder / "copy") >= responses > 0
-    assert run("export", "s", "--out", folder / "out").returncode == 0
+    assert forked("export", "s", "--out", folder / "out").returncode == 0
     assert list(folder.glob("out/data/*table-trials_data.csv"))
 
 
-def test_a_disk_that_fills_under_a_running_server(small_disk, start_server, tmp_path):
+def test_a_disk_that_fills_under_a_running_server(small_disk, fork_server, tmp_path):
     open_study(database := open_database())
     (app := create_app(database)).config["WTF_CSRF_ENABLED"] = False
     assert "MB free" in signed_in(app, database, "owner", "admin").get("/admin/studies/s").text
     database.engine.dispose()
-    server = start_server()
+    server = fork_server()
     with Crowd(server.port) as crowd:
         crowd.wait_for(100)
         filler = fill(small_disk)
@@ -265,10 +266,10 @@ def test_a_disk_that_fills_under_a_running_server(small_disk, start_server, tmp_
 
 @pytest.mark.parametrize("stopped", ["cleanly", "by a crash"])
 @pytest.mark.parametrize("fault", ["full", "read-only"])
-def test_the_data_of_a_stopped_server_can_be_rescued(small_disk, start_server, tmp_path, fault, stopped):
+def test_the_data_of_a_stopped_server_can_be_rescued(small_disk, fork_server, tmp_path, fault, stopped):
     open_study(database := open_database())
     database.engine.dispose()
-    server = start_server()
+    server = fork_server()
     with Crowd(server.port, size=2) as crowd:
         crowd.wait_for(10)
     server.kill()
@@ -299,6 +300,7 @@ def test_a_stopped_export_leaves_nothing(sqlite, tmp_path, stop):
     with subprocess.Popen([COMMAND, "export", "s", "--data", "simulated", "--out", out]) as export:
         while not list(out.glob(".unfinished-*/data/*")):
             assert export.poll() is None
+            time.sleep(0.001)
         export.send_signal(stop)
     assert (export.returncode, out.parent.exists()) == (128 + stop, False)
 

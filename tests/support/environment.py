@@ -1,5 +1,6 @@
 """What must be set before the product and numpy are imported, here and in every process that a test starts."""
 
+import gc
 import os
 import sys
 
@@ -10,3 +11,5 @@ sys.dont_write_bytecode = False
 os.environ["ALIENMINDS_PROLIFIC_URL"] = "none"
 # The commands do the same. The matrices are too small for threads to pay, and idle ones keep a core busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Looking for garbage after every 700 new objects took a tenth of the time, and most of them are not garbage.
+gc.set_threshold(50_000)

@@ -1,11 +1,15 @@
-"""Servers and jobs, forked from a process that has already imported the product, which is most of their start.
+"""Servers, commands and jobs, forked from a process that has imported the product, which is most of their start.
 
 Nothing else is shared: a fork has the environment of the test that started it, and finds the plugins for itself.
 """
 
 import multiprocessing
 import os
+import subprocess
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from flask import Flask
 
@@ -39,18 +43,40 @@ FORKED_JOBS = SimpleNamespace(Process=_Fork, Pipe=_CONTEXT.Pipe)
 """Takes the place of the context that spawns jobs."""
 
 
-def _serve(log, jinja_options):
-    os.setsid()
-    with log.open("a") as file:
-        for stream in (1, 2):
+def _command(arguments, out, err):
+    for stream, path in ((1, out), (2, err)):
+        with path.open("a") as file:
             os.dup2(file.fileno(), stream)
+    main(arguments, "alienminds")
+
+
+def forked(*arguments):
+    """A command in a process of its own, as `run` gives it. Use `run` where its start or its exit is the point."""
+    with tempfile.TemporaryDirectory() as folder:
+        out, err = Path(folder, "out"), Path(folder, "err")
+        (fork := _Fork(target=_command, args=(list(map(str, arguments)), out, err))).start()
+        try:
+            fork.join(120)
+            assert fork.exitcode is not None, "The command did not end."
+        finally:
+            fork.kill()
+        return subprocess.CompletedProcess(arguments, fork.exitcode, out.read_text(), err.read_text())
+
+
+def _serve(log, port, constants, jinja_options):
+    os.setsid()
     Flask.jinja_options = jinja_options
-    main(["serve", "--port", "0"])
+    for name, value in constants.items():
+        patch(name, value).start()
+    _command(["serve", "--port", str(port)], log, log)
 
 
 class ForkedServer(Server):
-    """Real gunicorn, as `alienminds serve` runs it. Its own jobs are spawned as usual."""
+    """Real gunicorn, as `alienminds serve` runs it. Its own jobs are spawned as usual.
 
-    def _launch(self, log):
-        (fork := _Fork(target=_serve, args=(log, Flask.jinja_options))).start()
+    `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait.
+    """
+
+    def _launch(self, log, port=0, constants=None):
+        (fork := _Fork(target=_serve, args=(log, port, constants or {}, Flask.jinja_options))).start()
         return fork

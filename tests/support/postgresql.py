@@ -17,6 +17,11 @@ PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
 class Cluster:
+    """Without `fsync`, what was committed still outlives a `crash`, though it would not outlive a power cut."""
+
+    def __init__(self, fsync=True):
+        self._fsync = fsync
+
     def __enter__(self):
         self._folder, self._port = tempfile.mkdtemp(), free_port()
         self._owner = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
@@ -35,7 +40,8 @@ class Cluster:
         subprocess.run(command, cwd=self._folder, user=self._owner, check=True, stdout=subprocess.DEVNULL)
 
     def start(self):
-        self._run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {self._port} -k {self._folder}")
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync={self._fsync}"
+        self._run("pg_ctl", "start", "--log=log", f"--options={options}")
 
     def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")

@@ -1,4 +1,4 @@
-"""What is imported once, by the process that the tests' servers and jobs are forked from."""
+"""What is imported once, by the process that the tests' servers, commands and jobs are forked from."""
 
 import gc
 from importlib import import_module
@@ -6,7 +6,15 @@ from pkgutil import walk_packages
 
 import alienminds
 
-_SLOW_TO_IMPORT = ["matplotlib.figure", "pytest", "scipy.special", "sqlalchemy.dialects.sqlite", "tests.support.forks"]
+_SLOW_TO_IMPORT = [
+    "matplotlib.figure",
+    "psycopg",
+    "pytest",
+    "scipy.special",
+    "sqlalchemy.dialects.postgresql",
+    "sqlalchemy.dialects.sqlite",
+    "tests.support.forks",
+]
 
 for name in [*_SLOW_TO_IMPORT, *(module.name for module in walk_packages(alienminds.__path__, "alienminds."))]:
     import_module(name)

@@ -76,7 +76,8 @@ def test_refused_credit_is_shown_and_asked_for_again_on_request(app, admin, data
     assert sona.credited == ["12"]
 
 
-def test_a_running_server_grants_credit_by_itself(app, database, sona, server):  # noqa: F811
+def test_a_running_server_grants_credit_by_itself(app, database, sona, fork_server):  # noqa: F811
+    server = fork_server(constants={"alienminds.web.upkeep.SERVICE_SECONDS": 0.1})
     open_study(database, sona_url=sona.address())
     Visitor(app, "?survey_code=12").play()
     deadline = time.monotonic() + 60
