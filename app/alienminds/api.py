@@ -22,6 +22,7 @@ from .engine.appearance import STATIC_FOLDERS, Appearance
 from .engine.blocks import Blocks
 from .engine.frames import Row
 from .engine.images import ImageName, Prose
+from .engine.in_dashboard import TEMPLATE_FOLDERS
 from .engine.instructions import Instructions
 from .engine.learners import read_parameters
 from .engine.phase import Phase, PlayerMaker
@@ -34,11 +35,11 @@ from .engine.task import TASKS, Task
 from .engine.text_groups import TextGroup
 from .errors import Invalid, Refusal
 from .registry import Catalogue, PluginError, check_when_all_are_loaded, load_plugins, resolved
-from .reporting.analysis.analyses import ANALYSES, FILE_REPORTS, TRIALS, FileReport
+from .reporting.analysis.analyses import ANALYSES, FILE_ADVICE, FILE_REPORTS, TRIALS, FileReport
 from .reporting.analysis.analysis import Analysis
 from .simulation.power.planners import PLANNERS, Planner
 from .studies.links import Link
-from .studies.presets import PRESETS, Preset
+from .studies.presets import DEMONSTRATIONS, PRESETS, Demonstration, Preset
 from .studies.recruiters import (
     RECRUITERS,
     Address,
@@ -61,6 +62,7 @@ __all__ = [
     "BlockStep",
     "Blocks",
     "Column",
+    "Demonstration",
     "Drawings",
     "Exit",
     "ImageName",
@@ -91,11 +93,13 @@ __all__ = [
     "TextGroup",
     "add_answer_model",
     "add_choice_model",
+    "add_demonstration",
     "add_file_report",
     "add_presets",
     "add_recruiter",
     "add_static_folder",
     "add_task",
+    "add_template_folder",
     "admission_switch",
     "load_plugins",
     "picked",
@@ -138,6 +142,17 @@ def add_static_folder(name: str, folder: Path) -> None:
     STATIC_FOLDERS.add(name, Path(folder))
 
 
+def add_template_folder(name: str, folder: Path) -> None:
+    """The dashboard can then show the folder's Jinja templates, under names such as `plugins/<name>/replay.html`."""
+    _check_name("template folder", name)
+    TEMPLATE_FOLDERS.add(name, Path(folder))
+
+
+def add_demonstration(name: str, demonstration: Demonstration) -> None:
+    """The dashboard offers the first that was added."""
+    DEMONSTRATIONS.add(name, demonstration)
+
+
 def add_presets(family: str, presets: Mapping[str, Preset]) -> None:
     """`family` is their heading in the lists of presets."""
     for name, preset in presets.items():
@@ -174,8 +189,12 @@ def add_recruiter(recruiter: type[Recruiter]) -> None:
         check_when_all_are_loaded(partial(resolved, named))
 
 
-def add_file_report(report: FileReport | str) -> None:
-    """What `alienminds analyze FILE` and the dashboard's upload run. There can be only one."""
+def add_file_report(report: FileReport | str, advice: str) -> None:
+    """What `alienminds analyze FILE` and the dashboard's upload run. There can be only one.
+
+    `advice` names the template that tells people what the file must hold.
+    """
+    FILE_ADVICE.add(TRIALS, advice)
     FILE_REPORTS.add(TRIALS, report)
 
 

@@ -1,13 +1,6 @@
 /** Conveniences for the dashboard, which also works without them. */
 
-import { compact } from "../shared/networks.js";
-
 const REFRESH_MS = 5000;
-
-for (const label of document.querySelectorAll("[data-nodes]")) {
-	const nodes = Number(label.getAttribute("data-nodes"));
-	label.prepend(compact(label.textContent ?? "", nodes, label.hasAttribute("data-ring") || undefined));
-}
 
 for (const button of document.querySelectorAll("[data-copy]")) {
 	button.addEventListener("click", async () => {

@@ -27,6 +27,15 @@ export const card = (...children) => h("div", { class: "card" }, ...children);
 /** @type {(...children: import("../shared/dom.js").Child[]) => HTMLElement} */
 export const actions = (...children) => h("div", { class: "actions" }, ...children);
 
+/** The button that answers, once `answer` gives something. @type {(key: string, answer: () => unknown, respond: Respond) => HTMLElement} */
+export function submitButton(key, answer, respond) {
+	const submit = (/** @type {MouseEvent} */ event) => {
+		const given = answer();
+		if (given !== undefined) respond(given, event);
+	};
+	return actions(button(key, submit, "primary"));
+}
+
 /** Markdown that the server rendered, with all raw HTML escaped. @param {string} html */
 export function prose(html) {
 	const element = h("div", { class: "prose" });

@@ -37,7 +37,6 @@ interface Setup {
 	/** The address of the module that exports `task`. */
 	script: string;
 	styles: string[];
-	always_ring: boolean;
 	/** The key of a text for the start of each block, if it may not count for points. */
 	pay_note: string | null;
 	settings: Record<string, any>;
@@ -88,7 +87,7 @@ interface Task {
 	/** The picture for a page of instructions. */
 	picture(page: string): HTMLElement;
 	/** The picture for the start of a block. */
-	greeting(block: number, nodes?: number): HTMLElement;
+	greeting(block: number, step?: Step): HTMLElement;
 	/** Sheets that can be opened at any time, by the key of their title. */
 	sheets?: Record<string, () => HTMLElement>;
 }

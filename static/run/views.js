@@ -65,7 +65,7 @@ export const sharedViews = (task) => ({
 		const element = card(
 			count("block_count", step),
 			heading("block_title"),
-			task.greeting?.(step.block, step.nodes),
+			task.greeting?.(step.block, step),
 			h("p", {}, ...words(step.block > 1 || step.familiar ? "block_note" : "block_first_note")),
 			config.pay_note && h("p", { class: "notice" }, ...words(config.pay_note)),
 			actions(start),

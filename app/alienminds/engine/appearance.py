@@ -34,8 +34,6 @@ class Appearance:
     """An SVG file that is put into the page itself, so that its shapes are there when a stimulus uses them."""
     banner: str | None = None
     """A picture, 360 by 96, that stands above the consent form and notices."""
-    always_ring: bool = False
-    """Whether a network of three nodes is drawn as a ring, like larger ones, and not as a row."""
     terms: Mapping[str, str] = field(default_factory=dict)
     """Words that the dashboard uses in place of its own, in headings and in the notes of a replay."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
+from markupsafe import Markup
 from pydantic import Field
 
 from .task import Task
@@ -57,6 +58,12 @@ class ProblemTask(Task):
 
     line_key: ClassVar[str]
     """The key under which a table gives its line."""
+    line_advice: ClassVar[str] = ""
+    """What a problem's form says under the box for its line. By default that is the description of `problems`."""
+    line_editor: ClassVar[str] = ""
+    """The name of that box's editor, if it has one."""
+    usual_problem_settings: ClassVar[tuple[str, ...]] = ()
+    """The settings that a problem's form shows at once. The others are folded away."""
 
     problem_order: Literal["shuffled", "listed"] = Field(
         "shuffled", title="Order of the problems", description="Shuffled anew for each person, or as they are listed."
@@ -71,6 +78,10 @@ class ProblemTask(Task):
     @abstractmethod
     def problem_lines(self) -> Sequence[object]:
         """The problems, tidied, each as a study file would give its line."""
+
+    def drawn_line(self, line: str) -> Markup | None:
+        """One of its lines as a picture for the list of problems, if it has one."""
+        return None
 
     def draw_problems(self, blocks: int, rng: np.random.Generator) -> list[int]:
         """Each block's problem, from 0."""

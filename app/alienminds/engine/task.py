@@ -8,6 +8,7 @@ from pydantic import ConfigDict
 from ..registry import Catalogue
 from .appearance import Appearance
 from .frames import Tables
+from .in_dashboard import InDashboard
 from .phase import PlayerMaker, Wanted
 from .record import Record
 from .run import Json
@@ -18,7 +19,7 @@ YOKED_TO = "yoked_to"
 """A task that can be yoked has a setting of this name, which only a condition can give. It is what `watches` gives."""
 
 
-class Task(TaskSettings, Timeline):
+class Task(TaskSettings, Timeline, InDashboard):
     """A task gives its `name`, its fields and `phases`. The rest is optional."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)

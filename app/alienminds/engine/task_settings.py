@@ -41,6 +41,7 @@ class TaskSettings(Extensible):
 
     A field's `json_schema_extra` may have `labels`, which gives the form's words for some of its choices, and
     `only_if`, such as `{"mechanism": ["copy"]}`, which shows it only while another setting has one of those values.
+    With `editor`, its box is marked with that name, for a script among the task's `dashboard_files` to find.
     """
 
     @classmethod

@@ -1,6 +1,7 @@
 """Designs that a study can start from."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..engine.run import Json
@@ -17,6 +18,22 @@ class Preset(NamedTuple):
 
 
 PRESETS = Catalogue[Preset]("preset")
+
+
+class Demonstration(NamedTuple):
+    """The study that a new user is shown, and the bots that fill it. New study first offers its preset."""
+
+    values: Json
+    learner: str
+    options: Mapping[str, str]
+
+
+DEMONSTRATIONS = Catalogue[Demonstration]("demonstration")
+"""The first is the one that is shown."""
+
+
+def first_preset() -> str:
+    return next((str(shown.values.get("preset")) for shown in DEMONSTRATIONS.values()), "")
 
 
 def presets_by_family() -> dict[str, dict[str, Preset]]:

@@ -66,6 +66,9 @@ SURVEY_TEXT = {
     "survey_unset": "No answer yet",
     "survey_skip": "No answer",
     "survey_submit": "Finish",
+    "number_unreadable": "Please write a number in digits, such as 25 or 7.5.",
+    "number_ambiguous": "This could be {fraction} or {whole}. Please write the one that you mean.",
+    "number_range": "Please give a number from {minimum} to {maximum}.",
 }
 ENDING_TEXT = {
     "finished_title": "Thank you!",
@@ -109,9 +112,6 @@ _RUN_TEXT = {
     "check_last_try": "This is your last try. One more wrong answer ends the study.",
     "check_reread": "Read the instructions again",
     "last_trial": "The last trial",
-    "number_unreadable": "Please write a number in digits, such as 25 or 7.5.",
-    "number_ambiguous": "This could be {fraction} or {whole}. Please write the one that you mean.",
-    "number_range": "Please give a number from {minimum} to {maximum}.",
     "loading": "Loading the pictures…",
     "saving": "Saving…",
     "no_connection": "The server cannot be reached just now. Please check your connection.",

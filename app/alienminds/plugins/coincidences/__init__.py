@@ -10,9 +10,8 @@ from .presets import PRESETS
 
 
 def register() -> None:
+    noisy_raters = "alienminds.plugins.ratings.means_plan:PLANNER"
     for task in (Counts, Birthdays):
-        api.add_task(
-            task, report=f"{__name__}.report.analysis:CoincidencesAnalysis", planner=f"{__name__}.power:PLANNER"
-        )
+        api.add_task(task, report=f"{__name__}.report.analysis:CoincidencesAnalysis", planner=noisy_raters)
     api.add_presets("Coincidences", PRESETS)
     api.add_static_folder("coincidences", Path(__file__).with_name("static"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 from pydantic import Field
 
@@ -13,7 +14,7 @@ from alienminds.bayes.graphs.networks import LETTERS
 from alienminds.bayes.trials import Ints
 from alienminds.engine.problems import balanced_sample
 from alienminds.engine.record import Belief
-from alienminds.engine.run import Step
+from alienminds.engine.run import Json, Step
 from alienminds.engine.task import Task
 from alienminds.errors import Refusal
 
@@ -53,6 +54,14 @@ class NetworkAnswer(Step):
 
 class NetworkTask(Task):
     counted_traits: ClassVar = {"trials": {"one_trial", "many_trials"}, "zapped_trials": {"one_test", "many_tests"}}
+    dashboard_files: ClassVar = (
+        "plugins/networks/pictures.css",
+        "plugins/networks/dashboard/dashboard.css",
+        "plugins/networks/dashboard/labels.js",
+        "plugins/networks/dashboard/editors.js",
+    )
+    replay_template: ClassVar = "plugins/networks/replay.html"
+    example_values: ClassVar = {"alien": "A", "thinker": "A", "reader": "B"}
 
     blocks: int = Field(
         8, ge=1, le=200, title="Blocks", description="Each block has new aliens or a new device, with its own network."
@@ -65,6 +74,19 @@ class NetworkTask(Task):
         title="Gap before a trial (ms)",
         description="The balloons or lights stay blank this long, so that two identical trials look like two.",
     )
+
+    def drawn_cell(self, value: object, stimuli: Json) -> Markup | None:
+        return drawn_networks(value, *self.picture_layout(stimuli)) if isinstance(value, str) and ">" in value else None
+
+    def picture_layout(self, stimuli: Json) -> tuple[int, bool]:
+        """How many nodes a block has, and whether they stand in a ring even if there are three."""
+        return 3, False
+
+
+def drawn_networks(names: str, nodes: int, in_a_ring: bool) -> Markup:
+    """Labels for dashboard/labels.js to put pictures on. Several names have | between them."""
+    label = Markup('<span class="network" data-nodes="{}"' + (" data-ring" if in_a_ring else "") + ">{}</span>")
+    return Markup().join(label.format(nodes, name.strip()) for name in names.split("|") if name)
 
 
 def draw_by_type(world: bayes.World, blocks: int, rng: np.random.Generator) -> list[str]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, Self, cast
 
+from markupsafe import Markup
 from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from alienminds import bayes
@@ -17,9 +18,10 @@ from alienminds.engine.run import Json
 from alienminds.engine.task_settings import Notice, missed_problems
 from alienminds.typed_numbers import read_whole_number
 
+from .common import drawn_networks
 from .mechanism import MECHANISMS
 from .mechanism_settings import WithMechanism
-from .network_lists import MOST_IN_A_LIST, MOST_ON_A_SCREEN, read_lines, require_distinct
+from .network_lists import MOST_IN_A_LIST, MOST_ON_A_SCREEN, read_lines, read_networks, require_distinct
 
 _LONG = 50_000
 
@@ -68,6 +70,9 @@ class WithNetworks(WithMechanism, ProblemTask):
 
     model_config = ConfigDict(validate_default=True)
     line_key = "network"
+    line_advice = "The true network, such as A>B B>C, or its candidates with | between them."
+    line_editor = "network-problem"
+    usual_problem_settings = ("nodes", "script")
 
     nodes: int = Field(
         3,
@@ -82,7 +87,7 @@ class WithNetworks(WithMechanism, ProblemTask):
         title="Problems",
         description="Optional. A line for each problem: its own candidates, such as A>B B>C | B>A B>C, of which one is "
         "drawn to be true; or else its true network alone. Blocks are dealt from the list.",
-        json_schema_extra={"networks": "problems"},
+        json_schema_extra={"editor": "network-problems"},
     )
     problem_nodes: Literal["own", "all"] = Field(
         "own",
@@ -97,7 +102,7 @@ class WithNetworks(WithMechanism, ProblemTask):
         title="Candidate networks",
         description="paper for the 18 with one or two links, all for every acyclic network, or a line for each of "
         "your own, such as A>B B>C.",
-        json_schema_extra={"networks": "list"},
+        json_schema_extra={"editor": "networks"},
     )
     tests: Tests = Field(
         "one",
@@ -206,6 +211,13 @@ class WithNetworks(WithMechanism, ProblemTask):
     @property
     def problem_lines(self) -> list[str]:
         return self.problems.splitlines()
+
+    def drawn_line(self, line: str) -> Markup | None:
+        return drawn_networks(line, self.nodes, in_a_ring=True)
+
+    @classmethod
+    def read_for_editor(cls, text: str) -> str:
+        return "|".join(map(str, read_networks(text, MOST_NODES)))
 
     @cached_property
     def listed_problems(self) -> list[list[str]]:

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from alienminds.api import Preset
+from alienminds.api import Demonstration, Preset
 
 _EXP2 = {"task": "zapper"}
 _DEVICE = _EXP2 | {"title": "The light machines", "mechanism": "noisy-or", "trials": 0}
@@ -78,6 +78,13 @@ DEVICES = {
         _FREE_TESTS | {"conditions": {"active": {}, "yoked": {"yoked_to": "active"}}},
     ),
 }
+
+DEMONSTRATION = Demonstration(
+    {"preset": "exp2", "conditions": {"long": {}, "short": {"trials": 2, "zapped_trials": 2}}},
+    "rational_test_2",
+    {"lapse": "0.2"},
+)
+"""The first condition is the paper's, so the report shows the published numbers too."""
 
 
 def study_files() -> dict[str, Preset]:

@@ -14,7 +14,7 @@ from alienminds.engine.run import Json
 from alienminds.engine.task_settings import FormSection
 from alienminds.lookalikes import comparable
 
-from .looks import LOOKS
+from .looks import LOOKS, Look
 from .mechanism import MECHANISMS, mechanisms_by_setting
 from .network_lists import MOST_ON_A_SCREEN
 from .prior_settings import PRIOR_SETTINGS
@@ -136,9 +136,16 @@ class ZapperSettings(WithTrials):
             raise ValueError("two variables have the same name")
         return story
 
-    def appearance(self) -> Appearance:
+    @property
+    def look_in_use(self) -> Look:
         mechanism = self.mechanism_in_use
-        return LOOKS[mechanism.named_look if self.story else mechanism.look].appearance("plugins/networks/task.js")
+        return LOOKS[mechanism.named_look if self.story else mechanism.look]
+
+    def appearance(self) -> Appearance:
+        return self.look_in_use.appearance("plugins/networks/task.js")
+
+    def picture_layout(self, stimuli: Json) -> tuple[int, bool]:
+        return stimuli.get("nodes", self.nodes), self.look_in_use.always_ring
 
     @property
     def candidates_shown(self) -> str:
@@ -193,6 +200,7 @@ class ZapperSettings(WithTrials):
             "yoked": self.shows_others_tests,
         }
         trials = {"trials": self.observed, "zapped_trials": self.tested, "tests": self.kind_of_tests}
-        stops = {"may_stop": True} if self.may_stop else {}
+        switches = {"may_stop": self.may_stop, "always_ring": self.look_in_use.always_ring}
+        switched_on = dict.fromkeys(filter(switches.get, switches), True)
         shown = self.model_dump(exclude=hidden if self.story else {*hidden, "story"})
-        return {**self.mechanism_in_use.told(), **shown, **derived, **trials, **stops}
+        return {**self.mechanism_in_use.told(), **shown, **derived, **trials, **switched_on}

@@ -13,6 +13,7 @@ FileReport = Callable[[str, bytes, str | None, Mapping[str, str], Choices], Json
 ANALYSES = Catalogue[type[Analysis] | str]("report")
 """By task. One that is given as `module:name` is imported when needed, so the server's workers never load scipy."""
 FILE_REPORTS = Catalogue[FileReport | str]("file report")
+FILE_ADVICE = Catalogue[str]("template for a file report")
 TRIALS = "trials"
 
 

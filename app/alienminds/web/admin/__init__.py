@@ -2,9 +2,23 @@
 
 from flask import Blueprint, Flask, redirect, url_for
 from flask_wtf.csrf import CSRFError
+from jinja2 import ChoiceLoader
 
 from ...studies.images.bundles import MAX_BUNDLE_BYTES
-from . import access, accounts, analysis, design, display, downloads, participants, payments, ready, studies, waiting
+from . import (
+    access,
+    accounts,
+    analysis,
+    design,
+    display,
+    downloads,
+    participants,
+    payments,
+    ready,
+    studies,
+    task_additions,
+    waiting,
+)
 from .faults import listed_faults, mark_fault
 from .interrupted import hold_after_stale_token, resume_or_hold
 from .questions import FOR_THE_FORM
@@ -17,7 +31,9 @@ def install(app: Flask) -> None:
     dashboard.register_error_handler(CSRFError, hold_after_stale_token)
     dashboard.before_request(resume_or_hold)
     dashboard.before_request(access.guard)
-    for module in (access, accounts, studies, design, participants, payments, downloads, analysis, ready, waiting):
+    dashboard.after_request(task_additions.allow_import_map)
+    pages = access, accounts, studies, design, participants, payments, downloads, analysis, ready
+    for module in (*pages, task_additions, waiting):
         dashboard.register_blueprint(module.routes)
     add_recruiter_pages(dashboard)
     app.register_blueprint(dashboard)
@@ -25,8 +41,12 @@ def install(app: Flask) -> None:
     app.add_url_rule("/", "home", lambda: redirect(url_for("admin.studies.index")))
     access.logins.init_app(app, add_context_processor=False)
     display.install(app)
+    app.jinja_env.loader = ChoiceLoader([app.create_global_jinja_loader(), task_additions.plugin_templates()])
     app.jinja_env.globals.update(FOR_THE_FORM)
     app.jinja_env.globals.update(
+        dashboard_imports=task_additions.import_map,
+        dashboard_files=task_additions.dashboard_files,
+        drawn_cells=task_additions.drawn_cells,
         mark_fault=mark_fault,
         listed_faults=listed_faults,
         carried_file=carried_file,

@@ -11,6 +11,7 @@ from werkzeug.utils import secure_filename
 
 from ...collection.audit import log_export
 from ...errors import Refusal
+from ...reporting.analysis.analyses import FILE_ADVICE, TRIALS
 from ...reporting.kept_reports import ReportKeeper, kept_report
 from ...spreadsheet import MAX_BYTES
 from ...store.database import database_of_a_job
@@ -70,7 +71,9 @@ def report(slug: str) -> str:
 @allow("account")
 @body_limit(MAX_BYTES + _ROOM_FOR_THE_FORM)
 def analyze() -> ResponseReturnValue:
-    page = partial(render_template, "admin/analyze.html", megabytes=MAX_BYTES // 1_000_000)
+    page = partial(
+        render_template, "admin/analyze.html", megabytes=MAX_BYTES // 1_000_000, advice=FILE_ADVICE.get(TRIALS)
+    )
     if request.method == "GET":
         return page(error=None)
     form, sheet = request.form.get("as", ""), request.form.get("sheet", "").strip() or None

@@ -1,13 +1,11 @@
 """How the dashboard's templates write numbers and times."""
 
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from flask import Flask
 from markupsafe import Markup
 
-from ...bayes.graphs.networks import LETTERS
 from ...collection.accounts import ROLES
 from ...engine.frames import Row
 from ...reporting.analysis.numbers import counted
@@ -41,10 +39,8 @@ def _cell(value: object) -> object:
 
 def _label(name: str, terms: Mapping[str, str] | None = None) -> str:
     """A column's name as a heading. `terms` are the words that the task has in place of the column's own."""
-    words = {"rt": "RT", "ms": "(ms)"} | {letter.lower(): letter for letter in LETTERS}
-    words |= terms or {}
-    text = " ".join(words.get(word, word) for word in name.split("_"))
-    text = re.sub(r"^link (.) (.)$", r"\1>\2", text)
+    words = {"rt": "RT", "ms": "(ms)", **(terms or {})}
+    text = " ".join(words.get(word, word.upper() if len(word) == 1 else word) for word in name.split("_"))
     return text[0].upper() + text[1:]
 
 
@@ -64,8 +60,6 @@ def install(app: Flask) -> None:
     jinja.globals.update(controls.FOR_THE_FORMS)
     jinja.tests["under"] = controls.is_under
     jinja.tests["filled"] = _filled
-    jinja.tests["network"] = lambda value: isinstance(value, str) and ">" in value
-    jinja.tests["worth_showing"] = lambda zap: zap["chosen"] or len(zap["alien"]) == 1
     jinja.tests["timing"] = lambda name: name.endswith(("rt_ms", "presentations"))
     jinja.globals.update(ROLES=ROLES, FLAGS=FLAGS, DATA_KINDS=DATA_KINDS, FAMILIES=presets_by_family(), SOURCES=SOURCES)
     jinja.globals.update(Standing=Standing, storage_warning=lambda: storage_warning(database()))

@@ -34,8 +34,10 @@ class FormField:
     markdown: bool = False
     image: bool = False
     questions: bool = False
-    networks: str = ""
-    """Its networks can be drawn: a `list` of them, `problems`, or one `problem`."""
+    editor: str = ""
+    """The name by which a script of its task finds its box."""
+    task: str = ""
+    """The name of the task that it is a setting of, if it is one."""
     row_fields: tuple["FormField", ...] = ()
     """For a list of tables: the fields of each."""
     most_rows: int = 0
@@ -82,7 +84,7 @@ def _fields(model: Json, definitions: Json, is_inner: bool = False) -> tuple[For
                 can_be_empty=schema.get("default", ...) in (None, ""),
                 choices=_choices(facts),
                 only_if=next(iter(facts.get("only_if", {}).items()), None),
-                networks=facts.get("networks", ""),
+                editor=facts.get("editor", ""),
                 row_fields=() if is_inner else _fields(item, definitions, is_inner=True),
                 most_rows=facts.get("maxItems", 0),
                 row_names=tuple(facts.get("row_names", ())),

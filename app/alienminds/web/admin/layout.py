@@ -30,7 +30,7 @@ def task_of(settings: Settings, part: str = "") -> type[Task]:
 def task_fields(task: type[Task], without: Collection[str] = ()) -> list[FormField]:
     """Those that the task's sections list, and then the rest."""
     task = task.with_plugins()
-    left = {field.key: field for field in fields_of(task)}
+    left = {field.key: replace(field, task=task.name) for field in fields_of(task)}
     if issubclass(task, ProblemTask):
         left["problems"] = replace(left["problems"], lists_problems=True)
     sections = task.form_sections()
@@ -72,9 +72,14 @@ def problem_fields(task: type[Task]) -> list[FormField]:
 def line_field(task: type[ProblemTask]) -> FormField:
     """The box for one line of the task's list of problems."""
     listing = next(field for field in fields_of(task) if field.key == "problems")
-    if listing.networks:
-        advice = "The true network, such as A>B B>C, or its candidates with | between them."
-    else:
-        advice = f"One line of the list of problems{', with no header' if listing.table else ''}. {listing.help}"
+    usual = f"One line of the list of problems{', with no header' if listing.table else ''}. {listing.help}"
     title = task.line_key.replace("_", " ").capitalize()
-    return FormField(task.line_key, title, advice, "", table=listing.table, networks=listing.networks and "problem")
+    return FormField(
+        task.line_key,
+        title,
+        task.line_advice or usual,
+        "",
+        table=listing.table,
+        editor=task.line_editor,
+        task=task.name,
+    )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...collection import participants
@@ -19,6 +19,7 @@ from ...studies.exclusions import rules_of
 from ..context import database, study_named
 from .access import me
 from .shared import chosen_data, page_number, read_in_a_job, reporting, study_page, update_ledger
+from .task_additions import task_of_block
 
 routes = Blueprint("participants", __name__, url_prefix="/studies/<slug>/participants")
 
@@ -90,7 +91,9 @@ def _pay(study: Study, visit: Visit, points: float) -> dict[str, object]:
 def replay(slug: str, participant: int, block: int) -> str:
     study, visit = _visit(slug, participant)
     tables, belief, more = read_in_a_job(study, partial(replay_of, participant=participant, block=block))
-    return study_page("replay", study, visit=visit, block=block, more=more, tables=tables, belief=belief)
+    task, _ = task_of_block(visit, block)
+    shown = {"tables": tables, "belief": belief, "task": task, "terms": task.appearance().terms}
+    return render_template(task.replay_template, study=study, visit=visit, block=block, more=more, **shown)
 
 
 def _back(slug: str, participant: int) -> ResponseReturnValue:

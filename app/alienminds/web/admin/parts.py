@@ -57,6 +57,7 @@ def part(slug: str) -> ResponseReturnValue:
         fields=fields,
         placing=placing_fields(),
         has_blocks=has_blocks(task),
+        part_task=task,
     )
 
 

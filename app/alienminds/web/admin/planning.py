@@ -10,7 +10,7 @@ from ...engine.run import Json
 from ...engine.task import TASKS
 from ...errors import Invalid, Refusal
 from ...store.studies import all_studies
-from ...studies.presets import PRESETS
+from ...studies.presets import PRESETS, first_preset
 from ...studies.settings import Settings, parse_settings
 from ...studies.trying import with_settings_tried
 from ...typed_numbers import read_number, read_whole_number
@@ -117,5 +117,7 @@ def plan() -> tuple[str, int]:
             error = refusal
     labels = {key: label for key, (label, _) in designs.items()}
     numbers = _number_boxes({design: values for design, (_, values) in designs.items()})
-    html = render_template("admin/plan.html", designs=labels, numbers=numbers, sections=sections, error=error)
+    html = render_template(
+        "admin/plan.html", designs=labels, usual=first_preset(), numbers=numbers, sections=sections, error=error
+    )
     return html, error.status if error else 200

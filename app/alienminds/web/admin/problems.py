@@ -79,11 +79,10 @@ def problems(slug: str) -> ResponseReturnValue:
     rows = []
     for number, table in enumerate(listed.tables, 1):
         own = {key: value for key, value in table.items() if key != line.key}
-        nodes = own.get("nodes", listed.layer.values.get("nodes"))
-        rows.append(
-            (as_text(table.get(line.key)), briefly(f"{listed.path}problems.{number}", own, study.settings), nodes)
-        )
-    return edit_page("problems", study, changed, listed=listed, line=line, rows=rows)
+        text, task = as_text(table.get(line.key)), listed.layer.tasks[number - 1 if listed.layer.tables else 0]
+        assert isinstance(task, ProblemTask)
+        rows.append((task.drawn_line(text) or text, briefly(f"{listed.path}problems.{number}", own, study.settings)))
+    return edit_page("problems", study, changed, listed=listed, rows=rows)
 
 
 def problem(slug: str) -> ResponseReturnValue:

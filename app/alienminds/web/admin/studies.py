@@ -21,6 +21,7 @@ from ...simulation.demonstration import make_demonstration
 from ...simulation.direct import END
 from ...store.studies import DEMONSTRATION, all_studies
 from ...studies.notices import change_notices
+from ...studies.presets import first_preset
 from ..context import database, lab_url, link_key, preview_url, secret, study_named
 from .access import allow, me
 from .images import takes_images, uploaded_study
@@ -85,7 +86,7 @@ def new() -> ResponseReturnValue:
                 flash(notice, "warning")
             return redirect(url_for("admin.design.settings", slug=study.slug))
     with database().read() as connection:
-        page = render_template("admin/new.html", studies=all_studies(connection), error=error)
+        page = render_template("admin/new.html", studies=all_studies(connection), usual=first_preset(), error=error)
     return page, error.status if error else 200
 
 

@@ -46,7 +46,6 @@ def described(name: str, setup: Setup, is_copy: bool = False) -> Json:
         "setup": name,
         "script": _address(appearance.script, name if is_copy else ""),
         "styles": list(map(_address, appearance.styles)),
-        "always_ring": appearance.always_ring,
         "pay_note": setup.pay_note,
         "settings": setup.values,
         "text": {key: words for key, words in setup.text.items() if not (key.startswith(PAGE) or key in unsent)},

@@ -1,7 +1,7 @@
 /** The blicket task's screens. */
 
-import { endLabels, ratingHint, ratingLine, submitRating } from "alienminds/plugins/ratings/rating_parts.js";
-import { actions, button, card, config, heading, speak, words } from "alienminds/run/page.js";
+import { endLabels, ratingHint, ratingLine } from "alienminds/plugins/ratings/rating_parts.js";
+import { actions, button, card, config, heading, speak, submitButton, words } from "alienminds/run/page.js";
 import { loadSliderStyles } from "alienminds/run/slider.js";
 import { draftOf } from "alienminds/run/storage.js";
 import { options } from "alienminds/run/views.js";
@@ -106,7 +106,7 @@ function ratings(step, respond) {
 			step.history.length > 0 && h("div", { class: "exhibit" }, earlierTests(step.objects, step.history)),
 			scales,
 			hint,
-			submitRating(answer, respond),
+			submitButton("rating_submit", answer, respond),
 		),
 		scrolls: toys.length > MOST_LINES_IN_VIEW,
 	};

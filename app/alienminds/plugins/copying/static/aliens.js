@@ -1,9 +1,9 @@
 /** The look of aliens: in a row with the zapper below, or smaller in a ring with the zapper beside them. */
 
 import { boardOf } from "alienminds/plugins/networks/board.js";
+import { scene } from "alienminds/plugins/networks/pictures.js";
 import { verbatim } from "alienminds/run/page.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { scene } from "alienminds/shared/networks.js";
 
 /** @type {(position: number[], ring: boolean) => string} */
 function transformAt([x, y], ring) {

@@ -2,7 +2,7 @@
 
 import { config } from "alienminds/run/page.js";
 import { h } from "alienminds/shared/dom.js";
-import { layout } from "alienminds/shared/networks.js";
+import { layout } from "./pictures.js";
 
 /** @param {Nodes} [nodes] */
 export function boardOf(nodes = config.settings.nodes ?? 3) {
@@ -10,7 +10,7 @@ export function boardOf(nodes = config.settings.nodes ?? 3) {
 	/** @type {(node: string) => Variable | undefined} */
 	const variable = (node) => config.settings.story?.[order.charCodeAt(node.charCodeAt(0) - 65) - 65];
 	const nameOf = (/** @type {string} */ node) => variable(node)?.name ?? node;
-	return { ...layout(order.length, config.always_ring || order.length !== 3), variable, nameOf };
+	return { ...layout(order.length, config.settings.always_ring || order.length !== 3), variable, nameOf };
 }
 
 /** @param {string} node */

@@ -22,7 +22,7 @@ export function grid(networks, nodes, draft) {
 		element: h("div", {}, group, hint),
 		answer() {
 			if (!ticked().length) hint.replaceChildren(...words("grid_empty"));
-			return ticked().join("|");
+			return ticked().join("|") || undefined;
 		},
 	};
 }

@@ -1,6 +1,6 @@
 /** Pictures and small parts that several screens of the tasks with networks share. */
 
-import { actions, button, words } from "alienminds/run/page.js";
+import { words } from "alienminds/run/page.js";
 import { recall } from "alienminds/run/storage.js";
 import { options } from "alienminds/run/views.js";
 import { h } from "alienminds/shared/dom.js";
@@ -20,7 +20,7 @@ export const pictures = {
 };
 
 /** @type {Task["greeting"]} */
-export const greeting = (block, nodes) => stage({ block, nodes }).element;
+export const greeting = (block, step) => stage({ block, nodes: step?.nodes }).element;
 
 /** @type {(step: Step, respond: Respond) => HTMLElement} */
 export const pick = (step, respond) => options(step, respond, stage({ network: step.network }).element);
@@ -39,12 +39,3 @@ export const caption = (key) => h("figcaption", {}, ...words(key));
 
 /** The latest answer given in this browser. @returns {{block?: number, seq?: number, given?: string}} */
 export const latestAnswer = () => recall("answer")[0] ?? {};
-
-/** @type {(control: {element: HTMLElement, answer: () => unknown}, respond: Respond) => HTMLElement} */
-export function withSubmitButton(control, respond) {
-	const submit = (/** @type {MouseEvent} */ event) => {
-		const given = control.answer() ?? "";
-		if (given !== "") respond(given, event);
-	};
-	return h("div", {}, control.element, actions(button("submit", submit, "primary")));
-}

@@ -1,9 +1,9 @@
 /** The rating of confidence that can follow an answer. */
 
-import { card, heading, loadStyles } from "alienminds/run/page.js";
+import { card, heading, loadStyles, submitButton } from "alienminds/run/page.js";
 import { draftOf } from "alienminds/run/storage.js";
 import { h } from "alienminds/shared/dom.js";
-import { caption, countLine, latestAnswer, withSubmitButton } from "./common.js";
+import { caption, countLine, latestAnswer } from "./common.js";
 import { candidatesInView, withPanels } from "./panels.js";
 import { sheet } from "./tiles.js";
 
@@ -21,8 +21,9 @@ function confidence(step, respond) {
 		seq === step.seq - 1 &&
 		h("figure", { class: "exhibit own" }, caption("feedback_yours"), sheet(given.split("|"), step.nodes));
 	const scaleTexts = { question: "confidence_title", ends: "confidence" };
-	const control = withSubmitButton(scale(scaleTexts, draftOf(step)), respond);
-	const main = card(countLine(step.block), heading("confidence_title"), own, control);
+	const control = scale(scaleTexts, draftOf(step));
+	const submit = submitButton("submit", control.answer, respond);
+	const main = card(countLine(step.block), heading("confidence_title"), own, control.element, submit);
 	return { element: withPanels(main, step, own ? undefined : candidatesInView(step)) };
 }
 

@@ -3,9 +3,9 @@
 import { pageScrolls } from "alienminds/run/fit.js";
 import { button, config, plain, verbatim, words } from "alienminds/run/page.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { linksOf, pointIn } from "alienminds/shared/networks.js";
 import { boardOf, overlay } from "./board.js";
-import { whyRefused } from "./drawing_rules.js";
+import { pointIn, toggled } from "./links.js";
+import { linksOf } from "./pictures.js";
 import { describeLink, stage } from "./stage.js";
 
 /** How near to a node a drag must end, in the picture's units. */
@@ -63,13 +63,16 @@ export function drawing({ block, nodes }, candidates, { draft, previous = "", tr
 		choose("", words(network ? "draw_none" : "draw_start"));
 	}
 
-	/** Drawing an arrow again removes it, and drawing its opposite turns it round. @param {string} link */
+	/** A drawing on the way to a candidate is allowed. @param {string} link */
 	function toggle(link) {
-		const others = linksOf(network).filter((other) => other !== link && other !== `${link[2]}>${link[0]}`);
-		const removing = linksOf(network).includes(link);
-		const refusal = !removing && whyRefused(others, link, candidates, nameOf);
-		if (refusal) return choose("", refusal, true);
-		setNetwork((removing ? others : [...others, link].sort()).join(" "));
+		const { links, loop } = toggled(linksOf(network), link);
+		const removing = !links.includes(link);
+		// With at most two arrows, that limit is the rule that the instructions give.
+		if (loop && config.settings.candidates !== "paper")
+			return choose("", words("draw_loop", { loop: loop.map(nameOf).join("\u00a0→\u00a0") }), true);
+		const fits = (/** @type {string} */ name) => links.every((drawn) => linksOf(name).includes(drawn));
+		if (!removing && candidates && !candidates.some(fits)) return choose("", words("draw_refused"), true);
+		setNetwork(links.join(" "));
 		choose("", removing ? words("draw_removed", label(link)) : describeLink(link, nodes));
 	}
 
@@ -131,7 +134,6 @@ export function drawing({ block, nodes }, candidates, { draft, previous = "", tr
 		answer() {
 			if (network && allows(network)) return network;
 			choose("", words(network ? "draw_unfinished" : none ? "draw_empty_or_none" : "draw_empty"), true);
-			return "";
 		},
 	};
 }

@@ -2,9 +2,9 @@
 
 import { config, loadStyles, words } from "alienminds/run/page.js";
 import { h } from "alienminds/shared/dom.js";
-import { linksOf } from "alienminds/shared/networks.js";
 import { look } from "look";
 import { boardOf, fixedNodes, isHidden, overlay } from "./board.js";
+import { linksOf } from "./pictures.js";
 
 /** Only the paper's networks are sure to have three nodes in every block. */
 const mayHaveRings = boardOf().ring || (config.settings.candidates ?? "paper") !== "paper";

@@ -1,10 +1,10 @@
 /** The screens of the network task: trials, interventions, answers, confidence and feedback. */
 
-import { actions, button, card, config, heading, words } from "alienminds/run/page.js";
+import { actions, button, card, config, heading, submitButton, words } from "alienminds/run/page.js";
 import { draftOf, keep } from "alienminds/run/storage.js";
 import { h } from "alienminds/shared/dom.js";
 import { look } from "look";
-import { blockAndTrial, countLine, greeting, latestAnswer, pick, pictures, withSubmitButton } from "./common.js";
+import { blockAndTrial, countLine, greeting, latestAnswer, pick, pictures } from "./common.js";
 import { candidatesInView, historyRow, withPanels } from "./panels.js";
 import * as singleIntervention from "./single_intervention.js";
 import { describeTrial, stage } from "./stage.js";
@@ -69,10 +69,11 @@ function zap(step, respond) {
 function answerControl(step, respond, previous, trial) {
 	const { nodes, candidates = settings.networks } = step;
 	const draft = draftOf(step);
-	if ("drawing" in answerModule)
-		return withSubmitButton(answerModule.drawing(step, candidates, { draft, previous, trial }), respond);
+	const withSubmit = (/** @type {Control} */ { element, answer }) =>
+		h("div", {}, element, submitButton("submit", answer, respond));
+	if ("drawing" in answerModule) return withSubmit(answerModule.drawing(step, candidates, { draft, previous, trial }));
 	if (settings.answer === "pick") return answerModule.picker(candidates, nodes, respond);
-	return withSubmitButton(answerModule.grid(candidates, nodes, draft), respond);
+	return withSubmit(answerModule.grid(candidates, nodes, draft));
 }
 
 /** @type {MakeView} */

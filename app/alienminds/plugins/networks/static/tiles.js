@@ -1,9 +1,9 @@
 /** Candidate networks as small pictures. */
 
 import { h } from "alienminds/shared/dom.js";
-import { compact } from "alienminds/shared/networks.js";
 import { look } from "look";
 import { boardOf } from "./board.js";
+import { compact } from "./pictures.js";
 import { describeNetwork } from "./stage.js";
 
 /** So many candidates get large pictures, and stay in view. */

@@ -3,10 +3,10 @@ declare module "look" {
 	export const look: Look;
 }
 
-/** A way of giving a network. `answer` returns "" where it is not ready, and says why. */
+/** A way of giving a network. `answer` returns nothing where it is not ready, and says why. */
 interface Control {
 	element: HTMLElement;
-	answer(): string;
+	answer(): string | undefined;
 }
 
 /** How many nodes a block has. Where letters are dealt, it is the study's node at each place, such as "CAB". */

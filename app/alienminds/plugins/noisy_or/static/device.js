@@ -1,9 +1,9 @@
 /** The look of a device: a panel of lights. A lit one has rays, a fixed one a frame and a padlock, and each a label. */
 
 import { boardOf } from "alienminds/plugins/networks/board.js";
+import { scene } from "alienminds/plugins/networks/pictures.js";
 import { config, plain } from "alienminds/run/page.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { scene } from "alienminds/shared/networks.js";
 
 const RAYS = Array.from({ length: 12 }, (_, i) => i * 30);
 /**
@@ -27,8 +27,8 @@ const lamp = (light, position) =>
 			"g",
 			{ class: "clamp" },
 			svg("rect", { x: -39, y: -39, width: 78, height: 78, rx: 14 }),
-			svg("circle", { cx: 30, cy: -34, r: 12 }),
-			svg("path", { d: "M25-35h10v7H25zm2 0v-3a3 3 0 0 1 6 0v3" }),
+			svg("circle", { cx: 37, cy: -26, r: 12 }),
+			svg("path", { d: "M32-27h10v7H32zm2 0v-3a3 3 0 0 1 6 0v3" }),
 		),
 	);
 

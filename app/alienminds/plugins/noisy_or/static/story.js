@@ -1,9 +1,9 @@
 /** The look of a researcher's own variables: each has its name, and a picture and a word for each state. */
 
 import { boardOf } from "alienminds/plugins/networks/board.js";
+import { linksOf, scene } from "alienminds/plugins/networks/pictures.js";
 import { config, plain } from "alienminds/run/page.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { linksOf, scene } from "alienminds/shared/networks.js";
 import { look as device, showing } from "./device.js";
 
 /** @type {(state: string, fixed?: boolean, variable?: Variable) => string} */

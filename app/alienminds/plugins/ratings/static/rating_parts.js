@@ -1,6 +1,6 @@
 /** The parts of a rating screen, whether it has one slider or several. `ends` names the texts of the two ends. */
 
-import { actions, button, plain, words } from "alienminds/run/page.js";
+import { plain, words } from "alienminds/run/page.js";
 import { slider } from "alienminds/run/slider.js";
 import { h } from "alienminds/shared/dom.js";
 
@@ -28,12 +28,3 @@ export function endLabels(ends) {
 }
 
 export const ratingHint = () => h("p", { class: "hint", role: "status" }, ...words("rating_hint"));
-
-/** `answer` gives nothing while a rating is missing. @type {(answer: () => unknown, respond: Respond) => HTMLElement} */
-export function submitRating(answer, respond) {
-	const submit = (/** @type {MouseEvent} */ event) => {
-		const given = answer();
-		if (given !== undefined) respond(given, event);
-	};
-	return actions(button("rating_submit", submit, "primary"));
-}

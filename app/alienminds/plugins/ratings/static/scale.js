@@ -1,10 +1,10 @@
 /** The rating: a slider with its value above it, and the meaning of its ends below. */
 
-import { card, loadStyles, plain, words } from "alienminds/run/page.js";
+import { card, loadStyles, plain, submitButton, words } from "alienminds/run/page.js";
 import { loadSliderStyles } from "alienminds/run/slider.js";
 import { draftOf } from "alienminds/run/storage.js";
 import { h } from "alienminds/shared/dom.js";
-import { endLabels, ratingHint, ratingLine, submitRating } from "./rating_parts.js";
+import { endLabels, ratingHint, ratingLine } from "./rating_parts.js";
 
 await Promise.all([loadSliderStyles(), loadStyles(new URL("ratings.css", import.meta.url))]);
 
@@ -39,7 +39,7 @@ export const rating = (scaleTexts, shown) => (step, respond) => {
 			h("p", { class: "count" }, ...words("block_count", step)),
 			...shown(step),
 			control.element,
-			submitRating(control.answer, respond),
+			submitButton("rating_submit", control.answer, respond),
 		),
 	};
 };

@@ -13,7 +13,6 @@ from ...images import markdown_with_images
 from .entries import Entry, Row
 
 _EXAMPLES = {"block": 1, "trial": 1, "total": 5, "page": 1, "number": 1, "count": 2, "tries_left": 3}
-_EXAMPLES_IN_WORDS = {"alien": "A", "thinker": "A", "reader": "B"}
 """What the browser fills in from the screen. The preview marks any other such placeholder."""
 
 
@@ -27,7 +26,7 @@ def preview(row: Row, typed: Mapping[str, str]) -> Markup:
     if first.is_markdown:
         return Markup(markdown_with_images(filled, first.setup.options.images))
     if first.key:
-        filled = fill(filled, _EXAMPLES | _EXAMPLES_IN_WORDS)
+        filled = fill(filled, {**_EXAMPLES, **first.setup.task.example_values})
     pieces = PLACEHOLDER.split(filled) if first.key else [filled]
     marked = (Markup("<mark>{}</mark>").format(piece) if i % 2 else escape(piece) for i, piece in enumerate(pieces))
     look = next((look for look in ("Heading", "Button") if first.label.startswith(look)), "plain")

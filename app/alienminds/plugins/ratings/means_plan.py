@@ -1,12 +1,13 @@
-"""The plan: bots play the task, and the report measures them."""
+"""The plain plan for any task with ratings: noisy raters play it, and its report measures them."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from alienminds.api import Json, Planner, Task
-from alienminds.plugins.ratings.recovery import PLANNED_NOISE
 from alienminds.simulation.power import means
+
+from .recovery import PLANNED_NOISE
 
 
 def simulate(task: Task, participants: int, rng: np.random.Generator, learners: Mapping[str, str]) -> Json:

@@ -1,34 +1,30 @@
 /**
  * Shows the networks that are typed in a box as pictures, and lets them be drawn. The box stays the only record.
  *
- * `data-networks` says what it holds: a "list" of networks, "problems" with their candidates, or one "problem".
- * `data-nodes-from` names the control that says how many nodes there are.
+ * The editor's name says what it holds: "networks", "network-problems" with their candidates, or one "network-problem".
  */
 
-import { h } from "../shared/dom.js";
-import { compact } from "../shared/networks.js";
-import { drawNetwork } from "./network_board.js";
+import { readTexts } from "alienminds/admin/editors.js";
+import { h } from "alienminds/shared/dom.js";
+import { compact, linksOf } from "../pictures.js";
+import { drawNetwork } from "./drawing_dialog.js";
 
 const LETTERS = "ABCDE";
 const MOST_PICTURES = 300;
 const NAMED_LISTS = /^\s*(paper|all)\s*$/i;
 
-/** The links of a network as people type it, or null if it is none. The server has the last word. @param {string} text */
-function linksIn(text) {
-	const tidy = text
-		.toUpperCase()
-		.replace(/\s*(?:<-*|[←⟵])\s*/g, "<")
-		.replace(/\s*(?:[-=]*>|[→⟶⇒])\s*/g, ">");
-	const chains = tidy.split(/[\s,]+/).filter(Boolean);
-	if (chains.join() === "NONE") return [];
-	if (!chains.every((chain) => /^[A-E]([<>][A-E])+$/.test(chain)) || /(.)[<>]\1/.test(tidy)) return null;
-	return [...tidy.matchAll(/(?=(\w)([<>])(\w))/g)].map(([, a, way, b]) => (way === ">" ? `${a}>${b}` : `${b}>${a}`));
-}
+/** What the server made of each text that has been typed. @type {Map<string, import("alienminds/admin/editors.js").Reading>} */
+const readings = new Map();
 
-/** @param {HTMLInputElement} box @param {string} kind @param {HTMLInputElement | null} nodesBox */
-function enhance(box, kind, nodesBox) {
+/** @param {HTMLElement} field */
+function enhance(field) {
+	const box = /** @type {HTMLInputElement} */ (field.querySelector("input, textarea"));
+	const kind = field.dataset.editor;
+	// A condition's boxes have names that begin alike.
+	const nodesBox = /** @type {HTMLInputElement | null} */ (document.getElementById(box.name.replace(/\w+$/, "nodes")));
 	const pictures = h("div", { class: "drawn" });
 	box.after(pictures);
+	let isReading = false;
 
 	/** Each line's networks, as they are typed. */
 	const lines = () =>
@@ -47,24 +43,26 @@ function enhance(box, kind, nodesBox) {
 	async function draw(title, row, column) {
 		const all = lines();
 		const typed = all[row]?.[column];
-		const start = linksIn(typed ?? "") ?? [];
+		const start = linksOf(readings.get(typed)?.spelling ?? "");
 		const drawn = await drawNetwork(title, start, nodesFor(start), typed !== undefined);
 		if (!drawn) return;
+		const networks = drawn === "remove" ? [] : [drawn.join(" ") || "none"];
+		for (const spelling of networks) readings.set(spelling, { spelling });
 		all[row] ??= [];
-		all[row].splice(column, 1, ...(drawn === "remove" ? [] : [drawn.join(" ") || "none"]));
+		all[row].splice(column, 1, ...networks);
 		box.value = all.flatMap((line) => line.join(" | ") || []).join("\n");
-		show();
+		await show();
 		const buttons = [...pictures.querySelectorAll("button")];
 		(buttons.find((button) => button.value === `${row}.${column}`) ?? buttons.at(-1))?.focus();
 	}
 
 	/** @type {(title: string, row: number, column: number, typed: string) => HTMLElement} */
 	function picture(title, row, column, typed) {
-		const links = linksIn(typed);
-		const shown = links ? compact(links.join(" "), nodesFor(links), true) : h("span", {}, "Not a network");
+		const { spelling, fault } = readings.get(typed) ?? {};
+		const shown = spelling ? compact(spelling, nodesFor(linksOf(spelling)), true) : h("span", {}, "Not a network");
 		const click = () => draw(title, row, column);
 		const facts = { type: "button", value: `${row}.${column}`, "aria-label": `${title}: ${typed}`, click };
-		return h("button", { ...facts, class: links ? "picture" : "picture danger" }, shown);
+		return h("button", { ...facts, class: spelling ? "picture" : "picture danger", title: fault }, shown);
 	}
 
 	/** @type {(label: string, title: string, row: number, column: number) => HTMLElement} */
@@ -73,29 +71,41 @@ function enhance(box, kind, nodesBox) {
 
 	/** @type {(line: string[], row: number) => HTMLElement[]} */
 	function problem(line, row) {
-		const name = kind === "problem" ? "The problem" : `Problem ${row + 1}`;
+		const name = kind === "network-problem" ? "The problem" : `Problem ${row + 1}`;
 		const title = (/** @type {number} */ column) => `${name}, candidate ${column + 1}`;
 		const drawn = line.map((typed, column) => picture(line.length > 1 ? title(column) : name, row, column, typed));
 		const more = adding("+", title(line.length), row, line.length);
 		more.title = more.ariaLabel = `Add a candidate to ${name.toLowerCase()}`;
-		return [h("div", { class: "problem" }, kind === "problems" && h("b", {}, `${row + 1}`), ...drawn, more)];
+		return [h("div", { class: "problem" }, kind === "network-problems" && h("b", {}, `${row + 1}`), ...drawn, more)];
 	}
 
 	/** @type {(line: string[], row: number) => HTMLElement[]} */
 	const listed = (line, row) => line.map((typed, column) => picture(`Network ${row + 1}`, row, column, typed));
 
-	function show() {
+	/** @returns {Promise<void>} */
+	async function show() {
 		const all = lines();
 		let count = 0;
 		const shown = all.filter((line) => {
 			count += line.length;
 			return count <= MOST_PICTURES;
 		});
-		pictures.replaceChildren(...shown.flatMap(kind === "list" ? listed : problem));
+		const unread = [...new Set(shown.flat())].filter((typed) => !readings.has(typed));
+		if (unread.length) {
+			if (isReading) return;
+			isReading = true;
+			const found = await readTexts(field, unread);
+			isReading = false;
+			if (!found)
+				return pictures.replaceChildren(h("small", {}, "There are no pictures just now. What you type is kept."));
+			for (const [i, reading] of found.entries()) readings.set(unread[i], reading);
+			return show(); // More may have been typed meanwhile.
+		}
+		pictures.replaceChildren(...shown.flatMap(kind === "networks" ? listed : problem));
 		if (shown.length < all.length) pictures.append(h("small", {}, `${all.length - shown.length} more are not drawn.`));
 		const next = all.length;
-		if (kind === "list") pictures.append(adding("Draw a network", `Network ${next + 1}`, next, 0));
-		else if (kind === "problems") pictures.append(adding("Draw a problem", `Problem ${next + 1}`, next, 0));
+		if (kind === "networks") pictures.append(adding("Draw a network", `Network ${next + 1}`, next, 0));
+		else if (kind === "network-problems") pictures.append(adding("Draw a problem", `Problem ${next + 1}`, next, 0));
 		else if (!next) pictures.append(adding("Draw the network", "The problem", 0, 0));
 	}
 
@@ -104,8 +114,5 @@ function enhance(box, kind, nodesBox) {
 	show();
 }
 
-for (const field of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-networks]"))) {
-	const box = /** @type {HTMLInputElement} */ (field.querySelector("input, textarea"));
-	const nodesBox = /** @type {HTMLInputElement | null} */ (document.getElementById(`${field.dataset.nodesFrom}`));
-	enhance(box, `${field.dataset.networks}`, nodesBox);
-}
+const EDITORS = "[data-editor=networks], [data-editor=network-problems], [data-editor=network-problem]";
+for (const field of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(EDITORS))) enhance(field);

@@ -1,24 +1,12 @@
 /** Networks as pictures, 360 units wide. Three aliens stand in a row, and every other set of nodes in a ring. */
 
-import { svg } from "./dom.js";
+import { svg } from "alienminds/shared/dom.js";
 
 /** By the number of nodes. */
 const RADII = [0, 0, 85, 108, 124, 142];
 
 /** @param {string | null} network */
 export const linksOf = (network) => (network && network !== "none" ? network.split(" ") : []);
-
-/** The nodes on the shortest path along the arrows, both ends included. @type {(links: string[], from: string, to: string) => string[] | undefined} */
-export function shortestPath(links, from, to) {
-	if (from === to) return [to];
-	const onward = links.filter((link) => link[0] === from).map((link) => shortestPath(links, link[2], to));
-	const [shortest] = onward.filter((nodes) => nodes !== undefined).sort((a, b) => a.length - b.length);
-	return shortest && [from, ...shortest];
-}
-
-/** In the picture's units. @type {(picture: any, event: PointerEvent) => DOMPoint} */
-export const pointIn = (picture, event) =>
-	new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM()?.inverse());
 
 /** @type {(shaft: string, head: string, transform: string) => SVGElement} */
 const arrowOf = (shaft, head, transform) =>

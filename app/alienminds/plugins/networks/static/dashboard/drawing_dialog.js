@@ -1,7 +1,8 @@
 /** A dialog in which one network is drawn, by mouse, touch or keyboard. */
 
-import { h, svg } from "../shared/dom.js";
-import { layout, pointIn, shortestPath } from "../shared/networks.js";
+import { h, svg } from "alienminds/shared/dom.js";
+import { pointIn, toggled } from "../links.js";
+import { layout } from "../pictures.js";
 
 const RADIUS = 35;
 const HINT = "Press a cause and then its effect, or drag from one to the other. Drawing an arrow again removes it.";
@@ -45,10 +46,10 @@ export function drawNetwork(title, start, nodes, removable) {
 	/** @type {(from: string, to: string) => void} */
 	function toggle(from, to) {
 		const link = `${from}>${to}`;
-		const others = links.filter((other) => other !== link && other !== `${to}>${from}`);
+		const drawn = toggled(links, link);
 		cause = "";
-		if (shortestPath(others, to, from)) return show(`${link} would make a loop, which a network cannot have.`);
-		links = links.includes(link) ? others : [...others, link].sort();
+		if (drawn.loop) return show(`${link} would make a loop, which a network cannot have.`);
+		links = drawn.links;
 		show();
 	}
 
