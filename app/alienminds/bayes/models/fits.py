@@ -1,25 +1,29 @@
 """Each person's likelihood under every model, over the grids of its parameters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from math import prod
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..inference.world import softmax
-from ..slices import row_slices
+from ..slices import row_slices, slices
 from ..trials import Bools, Floats, Ints
 from .answers import ANSWER
 from .batch import Batch
 from .choice import CHOICE, sharpness, worth_of
 from .model import Model, ModelFailed, Models
+from .parameters import LAPSE, Parameter
 from .priors import fit_prior
 from .softmax import Logs, log_softmax
 
-_LEAST_LOG, _LEAST_DOUBLE_LOG = -80, -700
-"""Single and double precision hold no smaller chances."""
+_LEAST_LOG = -80
+"""Single precision holds no smaller chance."""
+_RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 128, 60_000
 _ROUNDS_FOR_PREDICTIONS, _GOLDEN_RATIO = 50, 0.618034
 _FLAT = 1e-3
 """Log likelihoods this close fit alike."""
@@ -49,33 +53,57 @@ class PersonFits(NamedTuple):
         return covered
 
     def bic(self, model: Model) -> Floats:
-        free = sum(len(parameter.grid) > 1 for parameter in model.own_parameters)
-        return np.asarray(free * np.log(self.responses.clip(1)) - 2 * self.best)
+        return _bic(model, self.responses, self.best)
+
+
+class OwnFit(NamedTuple):
+    """One model's best fit to each of the `people` for whom it applies to every response, and has a view on some."""
+
+    people: Ints
+    best: Floats
+    values: Floats
+    bic: Floats
+
+
+def _bic(model: Model, responses: Floats, best: Floats) -> Floats:
+    free = sum(len(parameter.grid) > 1 for parameter in model.own_parameters)
+    return np.asarray(free * np.log(responses.clip(1)) - 2 * best)
 
 
 class Fitter(ABC):
-    """Collects the responses of some people, in any number of batches. `people` counts from 0."""
+    """Collects the responses of some people, in any number of batches. `people` counts from 0.
+
+    Much work is spared if less than `everything` is wanted. A `verdict` needs neither `predictions` nor the models
+    that are variants of others. `own_fits` need no predictions either, and only the lapse rates of an own fit.
+    """
 
     models: Models
 
-    def __init__(self, people: int) -> None:
-        self.responses = np.zeros(people)
+    def __init__(self, people: int, wanted: Literal["everything", "verdict", "own_fits"] = "everything") -> None:
+        self.responses, self._wanted = np.zeros(people), wanted
+        if wanted == "verdict":
+            self.models = Models({name: self.models[name] for name in self.models.rivals})
+        # People come last, because numpy is slow to reduce along a short last axis.
         self._grids = {
-            name: np.zeros((people, *(len(p.grid) for p in model.parameters))) for name, model in self.models.items()
+            name: np.zeros((*(len(self._grid_of(p)) for p in model.parameters), people), np.float32)
+            for name, model in self.models.items()
         }
         self._counts = {name: np.zeros((2, people)) for name in self.models}
         self._failures = {name: np.zeros(people) for name in self.models}
 
-    def _add(self, model: Model, person: Ints, logs: Logs, options: int, weights: Floats) -> None:
-        """Log chances before any lapse, among so many options. The arrays share their rows, and `person` rises."""
-        grid, lapses = self._grids[model.name], np.array(model.lapse.grid if model.lapse else [], np.float32)
-        for rows in row_slices(len(logs), grid[0].size):
-            first, own = person[rows][0], logs[rows].reshape(len(person[rows]), -1)
-            whose = ((person[rows] == np.arange(first, person[rows][-1] + 1)[:, None]) * weights[rows]).astype(
-                np.float32
-            )
-            sums = whose @ _with_lapses(own, lapses, options) if model.lapse else (whose @ own)[None]
-            grid[first : first + len(whose)] += np.moveaxis(sums, 0, -1).reshape(len(whose), *grid.shape[1:])
+    def _grid_of(self, parameter: Parameter) -> tuple[float, ...]:
+        is_narrowed = self._wanted == "own_fits" and parameter.name == LAPSE.name
+        return (parameter.own_grid or parameter.grid) if is_narrowed else parameter.grid
+
+    def _add(self, model: Model, parts: Sequence["_Part"], logs: Logs, options: int) -> None:
+        """`logs` has each response's log chance before any lapse, among so many options."""
+        lapses = self._grid_of(model.lapse) if model.lapse else (0,)
+        grid = self._grids[model.name].reshape(-1, len(lapses), len(self.responses))
+        for rows, people, whose in parts:
+            own = logs[rows].reshape(len(whose), -1)
+            for cells in row_slices(own.shape[1], len(own), _NUMBERS_AT_ONCE):
+                for index, each in enumerate(_with_lapses(own[:, cells], lapses, options)):
+                    grid[cells, index, people] += each.T @ whose
 
     def _count(self, model: Model, person: Ints, defined: Bools) -> None:
         self._counts[model.name] += [np.bincount(person, x, len(self.responses)) for x in (None, defined)]
@@ -88,13 +116,13 @@ class Fitter(ABC):
         return [model for model in self.models.values() if model.applies(blocks.world, blocks.schedule.design)]
 
     @abstractmethod
-    def _cells_to_predict_from(self, logs: Floats) -> Ints:
+    def _cells_to_predict_from(self, logs: Logs) -> Ints:
         """One for each person, from their log likelihoods: (people, cells)."""
 
     def _settings(self, model: Model) -> tuple[Ints, Floats]:
         """Each person's setting of all parameters but the lapse rate, as one index, and that rate."""
         grid, lapses = self._grids[model.name], np.array(model.lapse.grid if model.lapse else [0.0])
-        settings, lapse = np.divmod(self._cells_to_predict_from(grid.reshape(len(grid), -1)), len(lapses))
+        settings, lapse = np.divmod(self._cells_to_predict_from(grid.reshape(-1, len(self.responses)).T), len(lapses))
         return settings, lapses[lapse]
 
     def fits(self) -> dict[str, PersonFits]:
@@ -102,32 +130,43 @@ class Fitter(ABC):
         tried = [name for name in self.models if self._counts[name].any() or self._failures[name].any()]
         return {name: self._summary(self.models[name]) for name in tried}
 
+    def own_fits(self) -> dict[str, OwnFit]:
+        found = {}
+        for name, (responses, defined) in self._counts.items():
+            if len(people := np.flatnonzero((responses == self.responses) & (defined > 0))):
+                best, values = (each[people] for each in self._best(self.models[name]))
+                found[name] = OwnFit(people, best, values, _bic(self.models[name], responses[people], best))
+        return found
+
+    def _best(self, model: Model) -> tuple[Floats, Floats]:
+        """As `PersonFits.best` and `PersonFits.values`."""
+        own = self._grids[model.name]
+        for axis, parameter in enumerate(model.parameters):
+            if parameter.own_grid not in ((), grid := self._grid_of(parameter)):
+                own = own.compress([value in parameter.own_grid for value in grid], axis)
+        flat, axes = own.reshape(-1, len(self.responses)), set(range(len(model.parameters)))
+        highest = flat.max(0)
+        best = (flat == highest).argmax(0)
+        values = np.empty((len(best), len(model.own_parameters)))
+        for axis, parameter in enumerate(model.own_parameters):
+            is_flat = highest - own.max(tuple(axes - {axis})).min(0) < _FLAT
+            value = np.array(parameter.own_grid or parameter.grid)[np.unravel_index(best, own.shape[:-1])[axis]]
+            values[:, axis] = np.where(is_flat & (len(parameter.grid) > 1), np.nan, value)
+        return highest.astype(float), values
+
     def _summary(self, model: Model) -> PersonFits:
-        grid = self._grids[model.name]
-        own = grid
-        for axis, parameter in enumerate(model.parameters, 1):
-            if parameter.own_grid:
-                own = own.compress(np.isin(parameter.grid, parameter.own_grid), axis)
-        best = own.reshape(len(own), -1).argmax(1)
-        values = np.empty((len(own), len(model.own_parameters)))
-        for axis, parameter in enumerate(model.own_parameters, 1):
-            profile = own.max(tuple(other for other in range(1, own.ndim) if other != axis))
-            value = np.array(parameter.own_grid or parameter.grid)[np.unravel_index(best, own.shape[1:])[axis - 1]]
-            values[:, axis - 1] = np.where((np.ptp(profile, 1) < _FLAT) & (len(parameter.grid) > 1), np.nan, value)
-        highest = own.reshape(len(own), -1)[np.arange(len(own)), best]
-        averaged = tuple(axis for axis, p in enumerate(model.parameters, 1) if not p.population_prior)
-        axes = set(range(1, grid.ndim))
-        peaks = grid.max(tuple(axes), keepdims=True)
-        likelihoods = np.exp(np.maximum(grid - peaks, _LEAST_DOUBLE_LOG))
-        marginals = [np.log(likelihoods.mean(tuple(axes - {axis}))) for axis in averaged]
-        cells = np.log(likelihoods.mean(averaged)).reshape(len(grid), -1) + peaks.reshape(-1, 1)
+        grid, axes = self._grids[model.name], set(range(len(model.parameters)))
+        best, values = self._best(model)
+        averaged = tuple(axis for axis, parameter in enumerate(model.parameters) if not parameter.population_prior)
+        cells = _log_mean(grid, averaged).reshape(-1, len(best))
+        marginals = [_log_mean(grid, tuple(axes - {axis})).T for axis in averaged]
         responses, defined = self._counts[model.name]
         return PersonFits(
             responses,
             defined,
-            highest,
+            best,
             values,
-            cells.astype(np.float32),
+            cells.T,
             np.hstack([values[:, :0], *marginals]),
             self._failures[model.name],
         )
@@ -146,9 +185,9 @@ class ChoiceFitter(Fitter):
 
     models = CHOICE
 
-    def __init__(self, people: int) -> None:
-        super().__init__(people)
-        self._batches: list[tuple[Ints, dict[str, NDArray[np.float32]]]] = []
+    @cached_property
+    def _batches(self) -> list[tuple[Ints, dict[str, NDArray[np.float32]]]]:
+        return []
 
     def add(self, blocks: Batch) -> None:
         if not blocks.chosen.size:
@@ -158,7 +197,7 @@ class ChoiceFitter(Fitter):
             blocks.chosen.ravel(),
             blocks.person.repeat(blocks.chosen.shape[1]),
         )
-        worths = {}
+        worths, parts = {}, _parts(person, np.ones(len(person)))
         for model in self._applying(blocks, person):
             others = model.without_lapse[1:]
             settings = [dict(zip((p.name for p in others), x, strict=True)) for x in product(*(p.grid for p in others))]
@@ -178,11 +217,12 @@ class ChoiceFitter(Fitter):
                     for rows in row_slices(len(chosen), worth[..., 0].size)
                 ]
             )
-            self._add(model, person, logs, len(worth), np.ones(len(person)))
+            self._add(model, parts, logs, len(worth))
             self._count(model, person, defined)
-        self._batches.append((person, worths))
+        if self._wanted == "everything":
+            self._batches.append((person, worths))
 
-    def _cells_to_predict_from(self, logs: Floats) -> Ints:
+    def _cells_to_predict_from(self, logs: Logs) -> Ints:
         """From the posterior, at evenly spread quantiles. A few choices would put the best cell far too sharp."""
         posterior = softmax(logs + np.log(fit_prior(logs, rounds=_ROUNDS_FOR_PREDICTIONS).weights))
         quantiles = (np.arange(len(logs)) * _GOLDEN_RATIO + 0.5) % 1
@@ -211,19 +251,21 @@ class AnswerFitter(Fitter):
 
     models = ANSWER
 
-    def __init__(self, people: int) -> None:
-        super().__init__(people)
-        self._batches: list[tuple[Ints, int, dict[str, Logs]]] = []
+    @cached_property
+    def _batches(self) -> list[tuple[Ints, int, dict[str, Logs]]]:
+        return []
 
     def add(self, blocks: Batch) -> None:
         """An answer of m networks counts 1/m for each."""
         if not blocks.has_answers_to_fit:
             return
-        drawings, probes, person = blocks.drawings, blocks.probes, blocks.person.repeat(blocks.answers.shape[1])
+        drawings, person = blocks.drawings, blocks.person.repeat(blocks.answers.shape[1])
+        probes = blocks.probes if self._wanted == "everything" else np.empty((len(person), 0), np.intp)
         marks = np.stack(drawings.given, 1).reshape(len(drawings), -1)
         networks, sizes, probed = marks.shape[1], marks.sum(1), {}
         answered = np.argsort(~marks, stable=True)[:, : sizes.max()]
         row, column = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
+        parts = _parts(person[row], 1 / sizes[row])
         for model in self._applying(blocks, person):
             grids = [parameter.grid for parameter in model.without_lapse]
             try:
@@ -231,12 +273,12 @@ class AnswerFitter(Fitter):
             except ModelFailed:
                 self._count_failure(model, person)
                 continue
-            probed[model.name] = logs[:, : probes.shape[1]].reshape(*probes.shape, -1).copy()
-            self._add(model, person[row], logs[row, probes.shape[1] + column], networks, 1 / sizes[row])
+            probed[model.name] = logs[:, : probes.shape[1]].reshape(*probes.shape, prod(logs.shape[2:])).copy()
+            self._add(model, parts, logs[row, probes.shape[1] + column], networks)
             self._count(model, person, np.ones(len(person), bool))
         self._batches.append((person, networks, probed))
 
-    def _cells_to_predict_from(self, logs: Floats) -> Ints:
+    def _cells_to_predict_from(self, logs: Logs) -> Ints:
         return np.asarray(logs.argmax(1))
 
     def predictions(self) -> Iterator[dict[str, Floats]]:
@@ -250,8 +292,37 @@ class AnswerFitter(Fitter):
             yield found
 
 
-def _with_lapses(logs: Logs, lapses: NDArray[np.float32], options: int) -> Logs:
-    """From (rows, cells) to (lapses, rows, cells)."""
-    chances = np.multiply.outer(1 - lapses, np.exp(np.maximum(logs, _LEAST_LOG), dtype=np.float32))
-    chances += (lapses / options)[:, None, None]
-    return np.log(chances, out=chances)
+class _Part(NamedTuple):
+    """Some responses, the people who gave them, and what each response counts for each of those people."""
+
+    rows: slice
+    people: slice
+    whose: NDArray[np.float32]
+
+
+def _parts(person: Ints, weights: Floats) -> list[_Part]:
+    """`person` rises. A part is short, since summing by person takes its rows times its people."""
+    parts = []
+    for rows in slices(len(person), _RESPONSES_AT_ONCE):
+        first, last = person[rows][[0, -1]]
+        whose = (person[rows, None] == np.arange(first, last + 1)) * weights[rows, None].astype(np.float32)
+        parts.append(_Part(rows, slice(first, last + 1), whose))
+    return parts
+
+
+def _with_lapses(logs: Logs, lapses: Sequence[float], options: int) -> Iterator[Logs]:
+    """The log chances at each lapse rate."""
+    logs = np.maximum(logs, _LEAST_LOG, dtype=np.float32)
+    chances = np.exp(logs) if any(lapses) else logs
+    for lapse in lapses:
+        yield np.log(chances * (1 - lapse) + lapse / options) if lapse else logs
+
+
+def _log_mean(logs: Logs, axes: tuple[int, ...]) -> Logs:
+    """Of the likelihoods along some axes."""
+    if all(logs.shape[axis] == 1 for axis in axes):
+        return logs.squeeze(axes)
+    peaks = logs.max(axes, keepdims=True)
+    shares = logs - peaks
+    np.exp(np.maximum(shares, _LEAST_LOG, out=shares), out=shares)
+    return np.asarray(np.log(shares.mean(axes)) + peaks.squeeze(axes))

@@ -68,30 +68,46 @@ def compare(models: Sequence[Model], fits: Mapping[str, PersonFits]) -> "Compari
     """
     rivals = list(map(Rival.of, models))
     simple = Comparison(rivals, {x.name: without_possible_lapses(x, fits[x.name].cells) for x in models})
-    lapsing = Comparison(rivals, {x.name: fits[x.name].cells for x in models}, with_lapses=True)
-    gain = lapsing.scores.sum(0).max() - simple.scores.sum(0).max()
-    return lapsing if gain >= np.log(DECISIVE_RATIO) else simple
+    aim = simple.scores.sum(0).max() + np.log(DECISIVE_RATIO)
+    if any(fit_prior(fits[x.name].cells, aim=aim).scores.sum() >= aim for x in models if x.lapse is POSSIBLE_LAPSE):
+        return Comparison(rivals, {x.name: fits[x.name].cells for x in models}, with_lapses=True)
+    return simple
 
 
 def without_possible_lapses(model: Model, cells: Floats) -> Floats:
     return cells[:, :: len(POSSIBLE_LAPSE.grid)] if model.lapse is POSSIBLE_LAPSE else cells
 
 
-def beats(scores: Floats, counts: Floats, level: float = LEVEL) -> Bools:
-    """For each study, whether each column of `scores` beats each other: (studies, columns, columns).
+class Leads(NamedTuple):
+    """For each study, the lead of one column of scores over each column, summed over people: (studies, columns)."""
 
-    It must be `DECISIVE_RATIO` times as likely, and the t interval of its lead over people must be above 0.
-    `counts` says how often each study holds each row of scores.
-    """
-    first, second = np.triu_indices(scores.shape[1], 1)
-    leads, people = scores[:, first] - scores[:, second], counts.sum(1)[:, None]
-    total, squares = counts @ leads, counts @ leads**2
-    error = np.sqrt((squares - total**2 / people).clip(0) * people / (people - 1).clip(1))
-    decisive = (abs(total) >= np.log(DECISIVE_RATIO)) & (abs(total) > critical_t(people - 1, level) * error)
-    decisive &= people >= FEWEST_PEOPLE
-    wins = np.zeros((len(counts), scores.shape[1], scores.shape[1]), bool)
-    wins[:, first, second], wins[:, second, first] = decisive & (total > 0), decisive & (total < 0)
-    return wins
+    total: Floats
+    error: Floats
+    people: Floats
+
+    @staticmethod
+    def of_best(scores: Floats, counts: Floats, rivals: int) -> tuple[Ints, "Leads"]:
+        """The best among the first so many columns, and its leads. `counts` is how often each study holds each row."""
+        sums = counts @ np.column_stack([scores - scores[:, :1], np.ones(len(scores))])
+        totals, people = sums[:, :-1], sums[:, -1:]
+        best, squares = totals[:, :rivals].argmax(1), np.empty(totals.shape)
+        for leader in np.unique(best):
+            squares[best == leader] = counts[best == leader] @ (scores[:, [leader]] - scores) ** 2
+        total = np.take_along_axis(totals, best[:, None], 1) - totals
+        return best, Leads(
+            total, np.sqrt((squares - total**2 / people).clip(0) * people / (people - 1).clip(1)), people
+        )
+
+    def signs(self, level: float = LEVEL) -> Floats:
+        """1 where the leader beats a column, -1 where it is beaten, and otherwise 0.
+
+        To beat another, a column must be `DECISIVE_RATIO` times as likely, and the t interval of its lead over people
+        must be above 0.
+        """
+        sizes, which = np.unique(self.people, return_inverse=True)  # Studies share a few sizes, and t is slow.
+        lead, least = abs(self.total), critical_t(sizes - 1, level)[which] * self.error
+        is_decisive = (lead >= np.log(DECISIVE_RATIO)) & (lead > least) & (self.people >= FEWEST_PEOPLE)
+        return np.asarray(np.sign(self.total) * is_decisive)
 
 
 class Verdicts(NamedTuple):
@@ -159,17 +175,16 @@ class Comparison:
 
     def verdicts(self, counts: Floats) -> Verdicts:
         """For studies that hold each person so many times: (studies, people). A real one holds each once."""
-        studies, best = np.arange(len(counts)), (counts @ self.scores).argmax(1)
-        scores = np.column_stack([self.scores, self.pooled.scores])
-        wins = beats(scores, counts)
-        may_differ, beaten = wins[studies, -1, best], wins[studies, best, :-1]
+        best, leads = Leads.of_best(np.column_stack([self.scores, self.pooled.scores]), counts, len(self.models))
+        signs = leads.signs()
+        may_differ, beaten = signs[:, -1] < 0, signs[:, :-1] > 0
         # Lapses give the pooled prior several times the cells, with which it can fit chance patterns.
-        differ = beats(scores, counts, STRICT_LEVEL)[studies, -1, best] if self.with_lapses else may_differ
+        differ = leads.signs(STRICT_LEVEL)[:, -1] < 0 if self.with_lapses else may_differ
         families = np.array([model.family for model in self.models])
         clear = beaten[:, self._guessing] & (beaten | (families == families[best, None])).all(1)
-        is_blend = np.array([bool(model.blends) for model in self.models])
-        doubted = is_blend[best] & ((counts @ (self.scores - self._split))[studies, best] < np.log(BLEND_RATIO))
-        return Verdicts(differ, may_differ, clear & ~doubted, best, ~beaten, beaten[:, self._guessing])
+        for blend in (index for index in np.unique(best) if self.models[index].blends):
+            clear &= (best != blend) | (counts @ (self.scores - self._split)[:, blend] >= np.log(BLEND_RATIO))
+        return Verdicts(differ, may_differ, clear, best, ~beaten, beaten[:, self._guessing])
 
     @cached_property
     def strategies(self) -> Strategies:

@@ -1,13 +1,15 @@
 """The table of each person's fitted parameters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alienminds.bayes.models.batch import Batch
-from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, Fitter
-from alienminds.engine.fits import fit_rows
-from alienminds.engine.frames import Frame, Row, frame_of
+from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, OwnFit
+from alienminds.bayes.models.model import Model
+from alienminds.engine.frames import Frame
 
 
 class Fits:
@@ -15,7 +17,7 @@ class Fits:
 
     def __init__(self, people: Mapping[int | str, int]) -> None:
         self._people = people
-        self._choices, self._answers = ChoiceFitter(len(people)), AnswerFitter(len(people))
+        self._choices, self._answers = ChoiceFitter(len(people), "own_fits"), AnswerFitter(len(people), "own_fits")
 
     def add(self, batch: Batch) -> None:
         """Only blocks that were seen to their end are fitted."""
@@ -25,14 +27,29 @@ class Fits:
                 self._answers.add(batch)
 
     def table(self) -> Frame:
-        people = self._people
-        rows = [*_rows("tests", self._choices, list(people)), *_rows("answers", self._answers, list(people))]
-        return frame_of(sorted(rows, key=lambda row: people[row["participant"]]))
+        parts = [
+            _rows(kind, fitter.models[name], fit)
+            for kind, fitter in (("tests", self._choices), ("answers", self._answers))
+            for name, fit in fitter.own_fits().items()
+        ]
+        if not parts:
+            return {}
+        whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        order = whole["participant"].argsort(stable=True)
+        whole["participant"] = np.array(list(self._people), object)[whole["participant"]]
+        return {name: values[order] for name, values in whole.items()}
 
 
-def _rows(kind: str, fitter: Fitter, people: list[int | str]) -> Iterator[Row]:
-    for name, fit in fitter.fits().items():
-        model, bic = fitter.models[name], fit.bic(fitter.models[name])
-        for index in np.flatnonzero(fit.covers(fitter.responses) & (fit.defined > 0)).tolist():
-            values = dict(zip((p.name for p in model.own_parameters), fit.values[index].tolist(), strict=True))
-            yield from fit_rows(people[index], kind, name, values, float(fit.best[index]), float(bic[index]))
+def _rows(kind: str, model: Model, fit: OwnFit) -> dict[str, NDArray[Any]]:
+    """Participants are given by their index. A model without parameters still has a row for each."""
+    names = [parameter.name for parameter in model.own_parameters] or [""]
+    person, parameter = np.divmod(np.arange(len(fit.people) * len(names)), len(names))
+    return {
+        "participant": fit.people[person],
+        "kind": np.full(len(person), kind, object),
+        "model": np.full(len(person), model.name, object),
+        "parameter": np.array(names, object)[parameter],
+        "value": fit.values.ravel() if fit.values.size else np.full(len(person), np.nan),
+        "log_likelihood": fit.best[person],
+        "bic": fit.bic[person],
+    }

@@ -67,6 +67,7 @@ def scores_of(comparison: Comparison, responses: Floats) -> dict[str, Json]:
     behind = len(scores) * statistics.mean(scores[:, [scores.sum(0).argmax()]] - scores)
     guessing = next(i for i, rival in enumerate(comparison.models) if rival.is_guessing)
     each, lead = (statistics.mean(values, responses[:, None]) for values in (scores, scores - scores[:, [guessing]]))
+    each[each[:, 2] - each[:, 1] < 1e-6, 1:] = np.nan  # Scores are summed in single precision, so that is rounding.
     return {
         rival.name: {
             "title": rival.title,

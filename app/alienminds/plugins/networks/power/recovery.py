@@ -76,7 +76,8 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
     def recovery(kind: str, fitter: type[Fitter], model: Model, own: np.random.Generator) -> Json:
         sizes = np.array(ladders[kind])
         try:
-            found = _recovery(kind, fitter(pools[kind]), model, people(model.name, pools[kind], own), studies[kind])
+            batches = people(model.name, pools[kind], own)
+            found = _recovery(kind, fitter(pools[kind], "verdict"), model, batches, studies[kind])
         except ModelFailed:
             return {"is_fitted": False, "has_failed": True}
         if not found:
@@ -190,7 +191,7 @@ def _recovery(
     sizes = np.array(list(studies))
     alone, family, wrong, wins = [], [], [], []
     for counts in studies.values():
-        verdicts = fit.comparison.verdicts(counts[:, fit.members].astype(float))
+        verdicts = fit.comparison.verdicts(counts.take(fit.members, 1).astype(float))
         right = verdicts.clear_winner & in_family[verdicts.best]
         family.append(right.mean())
         alone.append((right & (verdicts.unbeaten == is_true).all(1)).mean())

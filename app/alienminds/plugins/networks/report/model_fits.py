@@ -9,7 +9,7 @@ from alienminds.bayes import statistics
 from alienminds.bayes.models.fits import Fitter, PersonFits
 from alienminds.bayes.models.model import Model, Models
 from alienminds.bayes.models.priors import fit_prior
-from alienminds.bayes.models.verdicts import Comparison, beats, compare, population_values
+from alienminds.bayes.models.verdicts import Comparison, Leads, compare, population_values
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.analysis import Measures, select
@@ -84,9 +84,9 @@ class GroupFit:
         for name, fit in self.fits.items():
             if base := self.declared[name].variant_of:
                 scores = np.column_stack([fit_prior(own.cells).scores for own in (fit, self.fits[base])])
-                wins = beats(scores, np.ones((1, len(scores))))[0]
+                (best,), leads = Leads.of_best(scores, np.ones((1, len(scores))), 2)
                 lead = len(scores) * statistics.mean(scores[:, 0] - scores[:, 1])
-                winner = name if wins[0, 1] else base if wins[1, 0] else None
+                winner = (name, base)[best] if leads.signs().any() else None
                 found.append({"model": name, "rival": base, "lead": lead, "winner": winner})
         return found
 
