@@ -11,7 +11,7 @@ import numpy as np
 from sqlalchemy import Connection, bindparam, select
 
 from ..engine.composed_run import PART_ORDER
-from ..engine.run import Status
+from ..engine.run import Json, Status
 from ..errors import Conflict, Refusal
 from ..reporting.dashboard.bursts import who_gives_way
 from ..reporting.quotas import orders_held, slots_held
@@ -19,7 +19,7 @@ from ..reporting.replacements import may_have_left, who_is_replaced
 from ..reporting.visits import find_visit
 from ..store.database import Database
 from ..store.group_commit import GroupCommit
-from ..store.prepared import Prepared, insert_rows
+from ..store.prepared import Among, Prepared, insert_rows, listed
 from ..store.schema import participants, plans
 from ..store.studies import Study, Version, find_study, versions_of
 from ..studies.options import new_code
@@ -29,7 +29,7 @@ from .returning import find_earlier_visit, took_related_study
 from .yoking import partner_is_coming, someone_to_watch
 
 _p = participants.c
-_OWNER = Prepared(select(_p.id, _p.study_id).where(_p.token == bindparam("token")))
+_OWNERS = Prepared(select(_p.id, _p.study_id, _p.token).where(Among(_p.token, bindparam("tokens"))))
 _room_until: WeakKeyDictionary[Version, float] = WeakKeyDictionary()
 
 Held = dict[str | tuple[str, str], dict[str, int]]
@@ -194,29 +194,44 @@ def enrol_all(connection: Connection, slug: str, arrivals: Iterable[Arrival]) ->
 
 
 def _enrol_group(connection: Connection, arrivals: dict[str, tuple[str, Arrival]]) -> dict[str, str | Exception]:
-    """Each study is locked, and its slots are counted, only once for the whole group."""
     results: dict[str, str | Exception] = {}
-    locked: dict[str, tuple[Study, Held]] = {}
-    for key, (slug, arrival) in sorted(arrivals.items(), key=lambda entry: entry[1][0]):
+    for slug in sorted({slug for slug, _ in arrivals.values()}):  # Every transaction takes its locks in one order.
+        theirs = {token: arrival for token, (wanted, arrival) in arrivals.items() if wanted == slug}
         try:
-            study, held = locked[slug] = locked.get(slug) or (find_study(connection, slug, lock=True), {})
-            results[key] = _enrol(connection, study, arrival, held)
+            study = find_study(connection, slug, lock=True)
         except Refusal as refusal:
-            results[key] = refusal
+            results |= dict.fromkeys(theirs, refusal)
+        else:
+            results |= _enrol_in(connection, study, theirs)
     return results
 
 
 _arrivals = GroupCommit(_enrol_group)
 
 
-def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -> str:
-    """Any refusal comes before the newcomer's first row is written."""
-    for known in _OWNER.rows(connection, token=arrival.token):
-        if known.study_id != study.id:
-            raise Refusal("This token belongs to another study.")
-        return arrival.token
-    if token := screen(connection, study, arrival):
-        return token
+def _enrol_in(connection: Connection, study: Study, arrivals: dict[str, Arrival]) -> dict[str, str | Exception]:
+    """Other servers' arrivals wait for the study's lock, so what can be done once for the whole group is."""
+    results: dict[str, str | Exception] = {
+        known.token: known.token if known.study_id == study.id else Refusal("This token belongs to another study.")
+        for known in _OWNERS.rows(connection, tokens=listed(arrivals))
+    }
+    held: Held = {}
+    stimuli: dict[str, Json] = {}
+    for token, arrival in arrivals.items():
+        try:
+            if earlier := results.get(token) or screen(connection, study, arrival):
+                results[token] = earlier
+            else:
+                stimuli[token], results[token] = _add_newcomer(connection, study, arrival, held), token
+        except Refusal as refusal:
+            results[token] = refusal
+    added = _OWNERS.rows(connection, tokens=listed(stimuli))
+    insert_rows(connection, plans, [{"participant_id": row.id, "plan": stimuli[row.token]} for row in added])
+    return results
+
+
+def _add_newcomer(connection: Connection, study: Study, arrival: Arrival, held: Held) -> Json:
+    """Give their stimuli, for the caller to store. Any refusal comes before their row is written."""
     if arrival.version not in (None, study.version.number):
         read = [v.settings.options.consent for v in versions_of(connection, study.id) if v.number == arrival.version]
         if read != [study.settings.options.consent]:
@@ -264,6 +279,4 @@ def _enrol(connection: Connection, study: Study, arrival: Arrival, held: Held) -
     if found := arrival.submission:
         row |= {"listing": found.listing, "submission": found.id, "submission_status": found.status.value}
     insert_rows(connection, participants, [row])
-    (added,) = _OWNER.rows(connection, token=arrival.token)
-    insert_rows(connection, plans, [{"participant_id": added.id, "plan": stimuli}])
-    return arrival.token
+    return stimuli

@@ -22,7 +22,6 @@ _WAIT_SECONDS = 20
 _POSTGRESQL = {
     "connect_timeout": _WAIT_SECONDS,
     "autocommit": True,  # `read` and `write` begin their own transactions.
-    "prepare_threshold": None,  # PgBouncer may give each transaction another session, which lacks the statement.
     "keepalives_idle": 60,  # Firewalls drop silent connections without telling either end.
 }
 
@@ -37,6 +36,16 @@ def _checked(url: str) -> URL:
     if not parsed or parsed.get_backend_name() not in ("postgres", "postgresql"):
         raise Refusal("ALIENMINDS_DATABASE_URL must look like postgresql://user:password@host/database.")
     return parsed.set(drivername="postgresql+psycopg")
+
+
+def _prepare_only_in_own_session(connection: Any, _: object) -> None:
+    """psycopg prepares the statements that it runs often, which halves PostgreSQL's work for a save.
+
+    A pooler such as PgBouncer may give each transaction another session, which lacks them. Since it has no one process
+    to name when a client connects, it makes up a number.
+    """
+    if connection.execute("SELECT pg_backend_pid()").fetchone()[0] != connection.info.backend_pid:
+        connection.prepare_threshold = None
 
 
 def decode_json(text: str | bytes) -> Any:
@@ -58,6 +67,11 @@ def driver_cursor(connection: Connection) -> Iterator[Any]:
             connection.invalidate(error)
             connection.engine.dispose()  # The pool's other connections are lost too.
         raise DBAPIError.instance(None, None, error, dialect.loaded_dbapi.Error, dialect=dialect) from error
+
+
+def _send(connection: Connection, statement: str) -> None:
+    with driver_cursor(connection) as cursor:
+        cursor.execute(statement)
 
 
 def insert_one(connection: Connection, table: Table, row: Mapping[str, Any]) -> int:
@@ -89,7 +103,7 @@ class Database:
         self.is_sqlite = address.get_backend_name() == "sqlite"
         self.path = Path(str(address.database)) if self.is_sqlite else None
         self.files = SqliteFiles(self.path) if self.path else None
-        driver: dict[str, Any] = {"connect_args": _POSTGRESQL, "pool_pre_ping": True}
+        driver: dict[str, Any] = {"connect_args": _POSTGRESQL}
         self.engine = create_engine(
             address,
             **({"creator": self._connect_sqlite} if self.is_sqlite else driver),
@@ -104,6 +118,8 @@ class Database:
         self._threads = threading.Lock()
         if files := self.files:
             event.listen(self.engine, "close", lambda connection, _: files.closed(connection))
+        else:
+            event.listen(self.engine, "connect", _prepare_only_in_own_session)
         if files and migrating:
             with self._write_lock():
                 files.take_into_use(_WAIT_SECONDS)
@@ -132,10 +148,16 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self.engine.connect() as connection, connection.begin():
-            with driver_cursor(connection) as cursor:
-                cursor.execute(begin)
-            yield connection
+        with self.engine.connect() as connection:
+            try:
+                _send(connection, begin)
+            except DBAPIError:
+                # This finds a connection that was dropped while idle, without the round trip of a ping before it.
+                if not connection.invalidated:
+                    raise
+                _send(connection, begin)
+            with connection.begin():
+                yield connection
 
     def require_in_place(self) -> None:
         if not self.files:

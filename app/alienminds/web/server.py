@@ -13,7 +13,8 @@ from .starting import announce, start_upkeep
 
 assert sys.platform != "win32"
 
-MOST_CONNECTIONS = 1000
+MOST_CONNECTIONS = 4000
+"""For each worker. A browser whose connection cannot be kept open must make a new one for each save."""
 MOST_THREADS = 256
 """Threads start only when needed. Most wait, on a slow connection or for a shared commit."""
 _OWN_FILES = 100
