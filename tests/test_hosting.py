@@ -102,3 +102,13 @@ def test_a_platforms_own_disk_is_not_trusted_to_last(tmp_path, monkeypatch):
     assert "ALIENMINDS_SECRET_KEY" in may_be_temporary()
     monkeypatch.setenv("ALIENMINDS_SECRET_KEY", "x" * 32)
     assert may_be_temporary() is None
+
+
+def test_the_images_folder_is_trusted_only_on_a_volume(monkeypatch):
+    assert "ALIENMINDS_NEEDS_VOLUME=1" in (ROOT / "Dockerfile").read_text()
+    monkeypatch.setenv("PORT", "8000")
+    monkeypatch.setenv("ALIENMINDS_NEEDS_VOLUME", "1")
+    monkeypatch.setenv("ALIENMINDS_HOME", "/")
+    assert "mount a lasting volume" in may_be_temporary()
+    monkeypatch.setenv("ALIENMINDS_HOME", "/dev")  # Like a volume, this is a file system of its own.
+    assert may_be_temporary() is None

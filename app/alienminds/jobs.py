@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import psutil
 
 from .errors import Conflict, Refusal, TooMany
+from .tuning import tune_for_analysis
 
 Result = TypeVar("Result")
 
@@ -48,8 +49,7 @@ def _serve(pipe: Any, idle_seconds: float) -> None:
     """The life of a job's process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, whose end then ends this process.
     psutil.Process().nice(_lower_priority())
-    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
-    gc.set_threshold(200_000)  # Little is garbage, and looking for it took a quarter of an export's time.
+    tune_for_analysis()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     while pipe.poll(idle_seconds):
         try:

@@ -46,3 +46,12 @@ def test_an_error_is_sqlalchemys_and_undoes_the_transaction(database, rows):
         insert_rows(connection, responses, rows)
         insert_rows(connection, responses, rows[:1])
     assert everything_in(database)["responses"] == []
+
+
+def test_postgresql_keeps_frequent_statements_prepared_on_a_direct_connection(postgresql):
+    open_study(postgresql)
+    for _ in range(8):
+        enrol(postgresql, "s", Arrival())
+    assert any(
+        "INSERT INTO plans" in text for (text,) in sql(postgresql, "SELECT statement FROM pg_prepared_statements")
+    )

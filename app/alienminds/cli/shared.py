@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import Any
 import click
 
 from ..progress import Progress
+from ..tuning import tune_for_analysis
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -53,8 +53,7 @@ def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
 
 
 def tune_process() -> None:
-    """Call before numpy loads. The matrices are too small for threads to pay, and little is garbage."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    """Call this before numpy loads."""
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(200_000)
+    tune_for_analysis()
     atexit.register(gc.freeze)  # The last collections would take a third of a second. Close databases before then.

@@ -140,10 +140,10 @@ class Database:
     @contextmanager
     def _write_lock(self) -> Iterator[None]:
         """Writers queue here, because SQLite would make them sleep and retry, and some would then never get in."""
-        if not self.is_sqlite:
+        if not self.files:
             yield
             return
-        with self._threads, file_lock(Path(f"{self.path}-lock")):
+        with self._threads, file_lock(self.files.lock):
             yield
 
     @contextmanager

@@ -34,12 +34,19 @@ def _platforms_database() -> str | None:
     return os.environ.get("DATABASE_URL") if is_offered else None
 
 
+def _is_chosen_to_last() -> bool:
+    """The Dockerfile names a folder for every operator, so that one counts only if a volume is mounted there."""
+    if os.environ.get("ALIENMINDS_NEEDS_VOLUME"):
+        return home().stat().st_dev != Path(home().anchor).stat().st_dev
+    return bool(os.environ.get("ALIENMINDS_HOME"))
+
+
 def may_be_temporary() -> str | None:
     """A warning, if what must last is on a hosting platform's own disk, which each deployment empties."""
-    if not os.environ.get("PORT") or os.environ.get("ALIENMINDS_HOME"):
+    if not os.environ.get("PORT") or _is_chosen_to_last():
         return None
     if database_url().startswith("sqlite:"):
-        return "This host may empty its disk. Add a PostgreSQL database, or set ALIENMINDS_HOME to a lasting volume."
+        return "This host may empty its disk. Add a PostgreSQL database, or mount a lasting volume at ALIENMINDS_HOME."
     if not os.environ.get("ALIENMINDS_SECRET_KEY"):
         return "This host may empty its disk, and the secret key with it. Set ALIENMINDS_SECRET_KEY."
     return None

@@ -55,7 +55,7 @@ def give_mark(path: Path, backup: bool) -> None:
 
 class SqliteFiles:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.lock = path, Path(f"{path}-lock")
         # SQLite keeps its log, and the log's index, beside the file that a symbolic link leads to.
         self._log, self._index = f"{path.resolve()}-wal", f"{path.resolve()}-shm"
         self._seen: os.stat_result | None = None

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from alienminds import bayes
 from alienminds.bayes.inference.history import History, in_parts
 from alienminds.bayes.inference.schedule import Schedule
+from alienminds.bayes.mechanisms.hidden import UNSEEN_WORD
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.trials import Ints
 from alienminds.engine.frames import Frame
@@ -132,18 +132,20 @@ def keys(blocks: Sequence[Block]) -> Frame:
 
 def trial_frame(blocks: Sequence[Block], shown: Sequence[Column]) -> Frame:
     """The columns from `participant` to the words or states."""
-    lengths, width = [len(block.shown) for block in blocks], len(shown)
-    # A block with fewer nodes leaves its last columns empty.
-    gaps = [" -" * (width - block.world.nodes) for block in blocks]
-    words: list[Any] = " ".join([f"{gap} ".join([*b.shown, ""]) for b, gap in zip(blocks, gaps, strict=True)]).split()
-    is_number = shown[0].type == "integer"
-    if is_number or any(gaps):
-        words = list(map({word: int(word) if is_number else word for word in {*words} - {"-"}}.get, words))
+    import polars as pl  # A worker that only serves participants never loads it.
+
+    lengths = np.array([len(block.shown) for block in blocks], np.intp)
+    lines = pl.Series(list(chain.from_iterable(block.shown for block in blocks)), dtype=pl.String)
+    # A hidden node's cell is empty, and so are the last cells of a block with fewer nodes.
+    words = lines.str.split_exact(" ", len(shown) - 1).struct.unnest()
+    words = words.select(pl.when(pl.all() != UNSEEN_WORD).then(pl.all()))
+    if shown[0].type == "integer":
+        words = words.cast(pl.Int64)
     tests = list(chain.from_iterable(block.zaps for block in blocks))
     fixed = {test: " ".join(part[0] for part in test.split() if part != "none") for test in {*tests}}
     return {
         **{name: np.repeat(values, lengths) for name, values in keys(blocks).items()},
-        "trial": [trial for count in lengths for trial in range(1, count + 1)],
+        "trial": np.arange(1, len(lines) + 1) - np.repeat(lengths.cumsum() - lengths, lengths),
         "zapped": list(map(fixed.__getitem__, tests)),
-        **{column.name: words[i::width] for i, column in enumerate(shown)},
+        **{column.name: values for column, values in zip(shown, words, strict=True)},
     }
