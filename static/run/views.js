@@ -67,6 +67,7 @@ export const sharedViews = (task) => ({
 			heading("block_title"),
 			task.greeting?.(step.block, step),
 			h("p", {}, ...words(step.block > 1 || step.familiar ? "block_note" : "block_first_note")),
+			step.ends_practice && h("p", { class: "notice good" }, ...words("block_after_practice")),
 			config.pay_note && h("p", { class: "notice" }, ...words(config.pay_note)),
 			actions(start),
 		);

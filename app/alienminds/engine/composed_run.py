@@ -37,6 +37,8 @@ class SegmentScript(NamedTuple):
     blocks_before_in_part: int
     is_familiar: bool = False
     """Whether an earlier segment has already welcomed them to their first block of this kind."""
+    ends_practice: bool = False
+    """Whether its first block is the first that is not practice after one that was."""
 
 
 @dataclass
@@ -78,6 +80,8 @@ class ComposedRun(Run):
         for view in views:
             view["step"], view["setup"] = stored_name(segment.key, view["step"]), segment.setup
             view["progress"] = round((sum(lengths[:index]) + view["progress"] * lengths[index]) / sum(lengths), 4)
+            if view["kind"] == BlockStart.kind and view["block"] == 1 and segment.ends_practice:
+                view["ends_practice"] = True
             if "block" in view:
                 view["block"] += segment.blocks_before_in_part
             if view["kind"] == BlockStart.kind and segment.is_familiar:

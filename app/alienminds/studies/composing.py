@@ -156,25 +156,29 @@ def segment_count(layer: Layer) -> int:
     return len(layer.tables) * ceil(layer.block_count / len(layer.tables)) if layer.tables else 1
 
 
-def made_part(study: Setup, read: ReadPart, kept_text: Mapping[str, str]) -> Part:
+def made_part(study: Setup, read: ReadPart, kept_text: Mapping[str, str], has_practice: bool) -> Part:
     """`study` is the condition's own task and words. `kept_text` has the standard texts kept for the part's task."""
     name, layer = read.listed.name, read.layer
     place: Place = read.settings.place or ("moves" if layer.block_count and not read.settings.practice else "fixed")
-    segments = list(_first_showings(study, read, kept_text))
+    segments = list(_first_showings(study, read, kept_text, has_practice))
     for showing in range(2, segment_count(layer) // len(segments) + 1):
         segments += [replace(first, key=f"{first.key}.{showing}") for first in segments[: len(layer.tables)]]
     return Part(name, place, tuple(segments), layer.block_count, len(layer.tables))
 
 
-def _first_showings(study: Setup, read: ReadPart, kept_text: Mapping[str, str]) -> Iterator[Segment]:
+def _first_showings(
+    study: Setup, read: ReadPart, kept_text: Mapping[str, str], has_practice: bool
+) -> Iterator[Segment]:
     name, layer = read.listed.name, read.layer
     path = part_path(name)
     inherited = study.options.model_dump(include={*PART_KEYS}) if read.listed.inherits else {}
     own = Options.model_validate(inherited | read.options | {"text": {}})
     options = study.options.model_copy(update={key: getattr(own, key) for key in PART_KEYS})
     among = tuple(layer.tasks) if layer.tables else ()
+    practice, blocks = read.settings.practice, layer.block_count
+    may_follow_practice = has_practice and not practice and blocks > 0
     for number, task in enumerate(layer.tasks, 1):
-        setup = Setup(options, task, kept_text, study.recruiter_text, among, layer.block_count, read.settings.practice)
+        setup = Setup(options, task, kept_text, study.recruiter_text, among, blocks, practice, may_follow_practice)
         texts = {path: read.options.get("text", {})}
         if layer.tables:
             texts[f"{path}problems.{number}."] = layer.tables[number - 1].get("text", {})

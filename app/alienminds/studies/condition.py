@@ -168,11 +168,16 @@ class Condition(Setup):
     def _scripts(self, stimuli: Json) -> Iterator[SegmentScript]:
         part_began: dict[str, int] = {}
         welcomed: dict[str | None, int] = {}
+        was_practice = False
         for (segment, before), entry in zip(self.course(stimuli), stimuli[COURSE], strict=True):
             script, setup = segment.script_with(tuple(entry["briefing"])), self.setup_names[segment.key]
             in_part = before - part_began.setdefault(segment.part, before)
             is_familiar = welcomed.setdefault(segment.setup.text.get("block_first_note"), before) < before
-            yield SegmentScript(segment.key, script, entry["stimuli"], setup, before, in_part, is_familiar)
+            ends_practice = was_practice and not segment.practice
+            was_practice = segment.practice if segment.task.block_count else was_practice
+            yield SegmentScript(
+                segment.key, script, entry["stimuli"], setup, before, in_part, is_familiar, ends_practice
+            )
         yield SegmentScript("", self._closing, {}, setup, self.block_count, 0)
 
     def resume(self, stimuli: Json, step: str, seq: int, notes: Json, status: Status) -> Run:

@@ -118,11 +118,9 @@ class Reading:
         if tasks.layer.tables and not parts:
             parts = [ReadPart(ListedPart("", self.kind, True, None, {}), tasks.layer, PartSettings(), {})]
         kept = {**self.other_text, self.kind.name: self.kept_text}
-        made = [
-            composing.made_part(condition, part, kept.get(part.listed.kind.name, {}))
-            for part in parts
-            if not part.settings.skip
-        ]
+        parts = [part for part in parts if not part.settings.skip]
+        has_practice = any(part.settings.practice for part in parts)
+        made = [composing.made_part(condition, x, kept.get(x.listed.kind.name, {}), has_practice) for x in parts]
         return replace(condition, composition=tuple(made)) if made else condition
 
     def _read_conditions(self, listed: Json, factors: Factors, values: Json) -> None:

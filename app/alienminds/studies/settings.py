@@ -1,6 +1,7 @@
 """A study's settings as one mapping, checked as a whole and resolved for each condition."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -52,16 +53,18 @@ class Settings:
         return self.base.options
 
     def values(self) -> Json:
-        """Everything, with the defaults written out, so that a later default cannot change a study."""
+        """Everything, with the defaults written out, so that a later default cannot change a study.
+
+        It is a copy, since a version's settings are cached and the forms edit what they get.
+        """
+        conditions = {name: own for name, own in self.overrides.items() if own or not self.factors}
         return {
             "preset": self.preset,
             "task": self.base.task.name,
-            **self.task_values,
+            **deepcopy(self.task_values),
             **self.options.model_dump(mode="json"),
             **self.recruiting.values(),
-            "parts": self.parts,
-            "factors": self.factors,
-            "conditions": {name: own for name, own in self.overrides.items() if own or not self.factors},
+            **deepcopy({"parts": self.parts, "factors": self.factors, "conditions": conditions}),
         }
 
     def changes(self, condition: str) -> Json:

@@ -11,7 +11,7 @@ from ..engine.phase import Phase
 from ..engine.pretest import Pretest, Quiz, quizzes_of
 from ..engine.run import Json
 from ..engine.task import Task
-from ..engine.variants import name_of, traits_of
+from ..engine.variants import lacking_variants, name_of
 from .options import Options
 from .text import TEXT, fill
 from .wording import PAGE, PART, Wording
@@ -29,6 +29,8 @@ class Setup:
     part_blocks: int | None = None
     """The blocks of its whole part, which are those that participants are told of."""
     practice: bool = False
+    may_follow_practice: bool = False
+    """Whether it has blocks that count, in a visit that also has practice."""
 
     @property
     def latest_text(self) -> dict[str, str]:
@@ -38,14 +40,9 @@ class Setup:
     @cached_property
     def standard_text(self) -> dict[str, str]:
         """The kept texts, and this release's for any screen, or any design, that they have no words for."""
-        kept = set(map(name_of, self.kept_text))
-        covered = {name_of(key) for key in self.kept_text if self.traits.issuperset(traits_of(key))}
-        added = {
-            key: words
-            for key, words in self.latest_text.items()
-            if name_of(key) not in kept or (name_of(key) not in covered and self.traits.issuperset(traits_of(key)))
-        }
-        return {**self.kept_text, **added}
+        latest = self.latest_text
+        added = lacking_variants(tuple(self.kept_text), tuple(latest), frozenset(self.traits))
+        return {**self.kept_text, **{key: latest[key] for key in added}}
 
     @cached_property
     def traits(self) -> set[str]:

@@ -95,6 +95,7 @@ ENDING_TEXT = {
 PARTS_TEXT = {
     "page_count_changed": "This differs from before · Page {page} of {total}",
     "block_practice": "This round is practice, and does not count.",
+    "block_after_practice": "The practice is over. The real rounds start now.",
     "block_drawn": "Only one round of the study counts for your points. It is drawn at random, and could be this one.",
 }
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..engine.variants import name_of, told_by, traits_of
+from ..engine.variants import chosen_variants, name_of, told_by, traits_of
 from .text import PLACEHOLDER, fill
 
 PART = "part_"
@@ -32,15 +32,9 @@ class Wording:
         return {**self.settings, **self.facts}
 
     @cached_property
-    def keys(self) -> dict[str, str]:
-        """The key of the variant that applies, by the text's name. Of several, it is the one with the most traits."""
-        chosen: dict[str, str] = {}
-        for key in self.standard:
-            if self.traits.issuperset(traits := traits_of(key)):
-                name = name_of(key)
-                if name not in chosen or len(traits) >= len(traits_of(chosen[name])):
-                    chosen[name] = key
-        return chosen
+    def keys(self) -> Mapping[str, str]:
+        """The key of the variant that applies, by the text's name."""
+        return chosen_variants(tuple(self.standard), frozenset(self.traits))
 
     def applies(self, key: str) -> bool:
         return self.keys.get(name_of(key)) == key
@@ -58,6 +52,8 @@ class Wording:
 
     def filled(self, key: str) -> str:
         words, parts = self.words(key), {}
+        if "{" not in words:
+            return words
         for name, part in self.parts(key).items():
             if part:
                 parts[name] = self.filled(part)

@@ -89,6 +89,9 @@ def test_blocks_are_counted_within_their_part_and_progress_never_goes_back():
     condition = condition_of(parts=parts, paid_blocks="one")
     views = views_of(condition)
     assert [(v["block"], "familiar" in v) for v in views if v["kind"] == "block"] == [(1, False), (1, True), (2, True)]
+    assert [v["step"] for v in views if v.get("ends_practice")] == [
+        [v["step"] for v in views if v["kind"] == "block"][1]
+    ]
     progress = [view["progress"] for view in views]
     assert progress == sorted(set(progress)) and progress[0] == 0 and progress[-1] < 1
     practice, paid = (part.setup.text for part in condition.parts)

@@ -1,7 +1,12 @@
 """Parts, problems with settings of their own, and factors, as the dashboard's forms build them."""
 
+import pytest
+
 from alienminds.simulation.simulate import simulate
 from alienminds.studies.duration import estimated_minutes
+from alienminds.studies.settings import parse_settings
+from alienminds.web.admin import timeline
+from alienminds.web.admin.part_list import for_one_part
 from tests.support.helpers import PASSWORD, edit, open_study
 from tests.support.visitor import Visitor
 from tests.web.forms.drafts import TWO, draft, versions
@@ -187,3 +192,47 @@ def test_the_other_pages_show_a_composed_study_that_has_since_lost_its_parts(adm
     for page, words in shown.items():
         reply = admin.get(f"/admin/studies/s{page}?data=simulated")
         assert (reply.status_code, words in reply.text) == (200, True), page
+
+
+@pytest.mark.parametrize("preset", ["backward-blocking", "devices-yoked"])
+def test_a_new_part_can_bring_its_presets_conditions(form, database, preset):
+    draft(database, "exp1", blocks=1)
+    form(f"part?preset={preset}").save(name="added")
+    alone, conditions = parse_settings({"preset": preset}).conditions, settings_of(database).conditions
+    assert {name: own.parts[1].task.model_dump() for name, own in conditions.items()} == {
+        name: own.task.model_dump() for name, own in alone.items()
+    }
+    assert not form("part?preset=reasoning").page.select("[name=from_the_preset]")
+
+
+def test_a_presets_factors_change_only_the_new_part():
+    taken = {"factors": {"length": {"long": {}, "short": {"trials": 2}}}}
+    assert for_one_part(taken, "a") == {"factors": {"length": {"long": {}, "short": {"parts": {"a": {"trials": 2}}}}}}
+
+
+def test_a_presets_rule_for_pay_is_taken_only_when_it_is_ticked(form, database):
+    draft(database, "exp1", blocks=1)
+    form("part?preset=coenen").save()
+    assert stored(database, "paid_blocks") == "all"
+    form("part?preset=coenen").save(from_the_preset="paid_blocks")
+    assert stored(database, "paid_blocks") == "one"
+
+
+def test_editing_a_studys_values_leaves_its_settings_alone():
+    settings = parse_settings({"preset": "devices", "problems": PROBLEMS, **COMPOSED})
+    before, values = repr(settings.values()), settings.values()
+    for inner in (
+        values["problems"][0],
+        values["parts"][0],
+        values["factors"]["noise"],
+        values["conditions"]["low-no"],
+    ):
+        inner.clear()
+    assert repr(settings.values()) == before
+
+
+def test_a_large_studys_conditions_are_timed_on_request(form, database, monkeypatch):
+    monkeypatch.setattr(timeline, "_MOST_SEGMENTS_TIMED", 1)
+    draft(database, "exp1", conditions={"short": {"blocks": 1}, "long": {}})
+    assert "Estimate each condition's time" in form("settings").page.get_text()
+    assert "By condition: short" in form("settings?by_condition=1").page.get_text()

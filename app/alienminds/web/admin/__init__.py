@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Flask, redirect, url_for
 from flask_wtf.csrf import CSRFError
-from jinja2 import ChoiceLoader
 
 from ...studies.images.bundles import MAX_BUNDLE_BYTES
 from . import (
@@ -41,7 +40,6 @@ def install(app: Flask) -> None:
     app.add_url_rule("/", "home", lambda: redirect(url_for("admin.studies.index")))
     access.logins.init_app(app, add_context_processor=False)
     display.install(app)
-    app.jinja_env.loader = ChoiceLoader([app.create_global_jinja_loader(), task_additions.plugin_templates()])
     app.jinja_env.globals.update(FOR_THE_FORM)
     app.jinja_env.globals.update(
         dashboard_imports=task_additions.import_map,

@@ -53,7 +53,7 @@ def settings(slug: str) -> ResponseReturnValue:
         groups=groups_of(task) | recruiter_groups(),
         fields=fields,
         values=with_all_switches(study.settings.values()),
-        timeline=timeline(study.settings),
+        timeline=timeline(study.settings, "by_condition" in request.args),
         in_minutes=in_minutes,
         addable_tasks=addable_tasks(study.settings),
         addable_presets=addable_presets(),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from copy import deepcopy
 from typing import NamedTuple
 
 from flask import request
@@ -139,13 +138,13 @@ def instructions(slug: str) -> ResponseReturnValue:
     editors = {key: Editor(key, setups, (inherited | own)[key]) for key in _KINDS}
 
     def changed(values: Json) -> Json:
-        edited, faults = deepcopy(values), Faults()
+        faults = Faults()
         for key, editor in editors.items():
             with faults.gathered():
                 if (listed := editor.typed()) is not None:
-                    put(edited, prefix + key, None if part and listed == inherited[key] else listed)
+                    put(values, prefix + key, None if part and listed == inherited[key] else listed)
         faults.raise_any()
-        return edited
+        return values
 
     layers = [(f"the condition {name}", settings.changes(name)) for name in settings.overrides]
     layers += [(f"the part {name}", own) for name, own in parts.items() if not part and "task" not in own]

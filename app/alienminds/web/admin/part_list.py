@@ -60,3 +60,23 @@ def after_a_button(values: Json, order: str) -> Json:
         if any(earlier["name"] == part["name"] for earlier in parts[:index]):
             part["name"] = free_name(part["name"][:20].lower(), parts)
     return with_parts(values, parts)
+
+
+def left_in_the_preset(values: Json, preset: Json) -> Json:
+    """What a preset says of a whole study, and this study could take over along with a part that is made from it."""
+    keys = [] if values["conditions"] or values["factors"] else ["conditions", "factors"]
+    keys += ["paid_blocks"] if preset.get("paid_blocks") != values["paid_blocks"] else []
+    return {key: preset[key] for key in keys if preset.get(key)}
+
+
+def for_one_part(taken: Json, part: str) -> Json:
+    """The same, with conditions and levels that change only this part."""
+
+    def in_the_part(tables: Json) -> Json:
+        return {name: {"parts": {part: changes}} if changes else {} for name, changes in tables.items()}
+
+    moved = {
+        "conditions": in_the_part(taken.get("conditions", {})),
+        "factors": {name: in_the_part(levels) for name, levels in taken.get("factors", {}).items()},
+    }
+    return {key: moved.get(key, value) for key, value in taken.items()}

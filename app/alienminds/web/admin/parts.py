@@ -1,7 +1,5 @@
 """The form of one part, new or not, and the form of what a condition or a level changes in it."""
 
-from copy import deepcopy
-
 from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -15,7 +13,7 @@ from ...studies.settings import parse_settings
 from .controls import typed_changes, typed_overrides
 from .editing import TO_PROBLEMS, edit_page, study_in_form, typed
 from .layout import groups_of, has_blocks, part_fields, placing_fields, task_of
-from .part_list import free_name, listed_parts, with_parts
+from .part_list import for_one_part, free_name, left_in_the_preset, listed_parts, with_parts
 from .timeline import addable_presets, addable_tasks
 
 
@@ -30,6 +28,7 @@ def part(slug: str) -> ResponseReturnValue:
     inherits = not table.keys() & {"task", "preset"}
     fields, others = part_fields(task), [other for other in parts if other["name"] != name]
     shown = table if inherits else _with_defaults(table, task)
+    offered = left_in_the_preset(values, PRESETS[table["preset"]].values) if "preset" in table and not name else {}
     # Practice comes before the rest, and anything else after it.
     position = parts.index(table) if name else 0 if table.get("practice") else len(others)
 
@@ -40,6 +39,8 @@ def part(slug: str) -> ResponseReturnValue:
         if edited.get("blocks") == "":
             del edited["blocks"]
         index = request.form.get("position", position, type=int)
+        taken = {key: offered[key] for key in request.form.getlist("from_the_preset") if key in offered}
+        values |= for_one_part(taken, edited["name"])
         return with_parts(values, [*others[:index], edited, *others[index:]], {name: edited["name"]})
 
     new_name = typed().get("name", name)
@@ -58,6 +59,7 @@ def part(slug: str) -> ResponseReturnValue:
         placing=placing_fields(),
         has_blocks=has_blocks(task),
         part_task=task,
+        offered=offered,
     )
 
 
@@ -107,7 +109,7 @@ def _changes_to(study: Study, table: Json, owner: str) -> ResponseReturnValue:
     above = {} if "task" in table else values | (value_at(values, owner) or {})
 
     def changed(values: Json) -> Json:
-        put(values := deepcopy(values), path, typed_overrides(fields, own))
+        put(values, path, typed_overrides(fields, own))
         return with_parts(values, values["parts"])
 
     return edit_page(

@@ -1,7 +1,6 @@
 """The list of a study's or a part's problems, and the form that gives one of them settings of its own."""
 
 import re
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,14 +57,14 @@ class ProblemList:
 
     def with_tables(self, values: Json, tables: list[Json]) -> Json:
         """Problems that have no settings of their own go back to being lines, which one box can hold."""
-        owner = value_at(values := deepcopy(values), self.path)
+        owner = value_at(values, self.path)
         if tables and owner.get("blocks") == len(self.tables) and not owner.get("practice"):
             owner["blocks"] = len(tables)  # Everyone goes on getting each problem once.
         key = self.task.line_key
         lines = [table.get(key, "") for table in tables]
         are_lines = all(table.keys() == {key} for table in tables) and self._read(owner | {"problems": lines}).tasks
         owner["problems"] = lines if are_lines else tables
-        return dict(values)
+        return values
 
 
 def problems(slug: str) -> ResponseReturnValue:

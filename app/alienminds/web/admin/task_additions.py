@@ -1,7 +1,9 @@
 """The scripts, templates and pictures that tasks add to the dashboard."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, Response, jsonify, request, url_for
-from jinja2 import FileSystemLoader, PrefixLoader
+from jinja2 import BaseLoader, Environment, FileSystemLoader, TemplateNotFound
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
@@ -18,12 +20,19 @@ from .access import allow
 
 MOST_TEXTS = 1000
 
+
+class PluginTemplates(BaseLoader):
+    """Finds `plugins/<folder>/<file>`. Flask asks it for any template that the core lacks."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str | None, Callable[[], bool] | None]:
+        match template.split("/", 2):
+            case ["plugins", plugin, name] if plugin in TEMPLATE_FOLDERS:
+                return FileSystemLoader(TEMPLATE_FOLDERS[plugin]).get_source(environment, name)
+        raise TemplateNotFound(template)
+
+
 routes = Blueprint("task_additions", __name__)
-
-
-def plugin_templates() -> PrefixLoader:
-    folders = {name: FileSystemLoader(folder) for name, folder in TEMPLATE_FOLDERS.items()}
-    return PrefixLoader({"plugins": PrefixLoader(folders)})
+routes.jinja_loader = PluginTemplates()
 
 
 def import_map() -> Markup:

@@ -11,6 +11,9 @@ from ...studies.parts import Part
 from ...studies.presets import PRESETS, Preset
 from ...studies.settings import Settings
 
+_MOST_SEGMENTS_TIMED = 200
+"""Timing a condition draws a whole visit. With more parts and problems than this in all, that waits to be asked for."""
+
 
 @dataclass
 class Stage:
@@ -30,6 +33,7 @@ class Timeline:
     stages: list[Stage]
     by_condition: dict[str, int]
     """The minutes of each condition, if they differ from the study's."""
+    has_timed_conditions: bool = True
 
     @property
     def seconds(self) -> float:
@@ -44,7 +48,7 @@ class Timeline:
         return sum(stage.screens.total() for stage in self.stages)
 
 
-def timeline(settings: Settings) -> Timeline:
+def timeline(settings: Settings, however_large: bool = False) -> Timeline:
     """By the study's own settings, with the parts as they are listed."""
     listed, options = _as_listed(settings.base), settings.options
     parts = {table["name"]: Stage(table["name"], table=table) for table in settings.parts} or {"": Stage("The task")}
@@ -60,6 +64,9 @@ def timeline(settings: Settings) -> Timeline:
         for title, words in (("Consent", options.consent), ("Debrief", options.debrief))
     )
     found = Timeline([consent, *parts.values(), closing, debrief], {})
+    segments = sum(len(settings.conditions[name].segments) for name in settings.overrides)
+    if segments > _MOST_SEGMENTS_TIMED and not however_large:
+        return replace(found, has_timed_conditions=False)
     lengths = {name: whole_minutes(visit_seconds(settings.conditions[name])) for name in settings.overrides}
     if any(minutes != found.minutes for minutes in lengths.values()):
         found.by_condition = lengths
