@@ -116,6 +116,7 @@ class Sheet:
 
     def __init__(self, name: str, header: list[str], lines: Lines, used: Collection[str]) -> None:
         self.name, self.header, self._lines = name, header, lines
+        self.is_text = not _is_workbook(name)
         names = list(map(column_name, header))
         if repeated := [name for name in used if names.count(name) > 1]:
             raise Refusal(f"{name} has two columns called {repeated[0]}. Rename or remove one.")
@@ -124,18 +125,21 @@ class Sheet:
     def __iter__(self) -> Iterator[SheetRow]:
         for line, cells in self.filled_lines():
             # Cells repeat, so sharing them halves the memory of a long file.
-            yield SheetRow(self, line, [sys.intern(cell) if type(cell) is str else cell for cell in cells])
+            yield SheetRow(self, line, [sys.intern(cell.strip()) if type(cell) is str else cell for cell in cells])
 
     def filled_lines(self) -> Lines:
-        """Each row's line and cells, of which it has at least as many as the header."""
-        width, count, is_text = len(self.header), 0, not _is_workbook(self.name)
-        for line, cells in self._lines:
-            if not any(cells) or cells == self.header:
-                continue
-            if len(cells) != width and not any(cells[width:]):
-                cells = cells[:width] + [""] * (width - len(cells))
-            elif is_text and len(cells) > width:
-                raise Refusal(f"{self.name}, line {line}: it has more cells than the header's {width}.")
+        """Each row's line and cells, of which it has at least as many as the header. Text may keep its spaces."""
+        width, count, blank_or_heading = len(self.header), 0, ("", self.header[0])
+        for line, given in self._lines:
+            cells = given
+            # Most rows are plainly filled, and to strip all of their cells would take as long as to split them.
+            if len(cells) != width or cells[0].strip() in blank_or_heading:
+                if not any(cells := _stripped(cells)) or cells == self.header:
+                    continue
+                if not any(cells[width:]):
+                    cells = cells[:width] + [""] * (width - len(cells))
+                elif self.is_text:
+                    raise Refusal(f"{self.name}, line {line}: it has more cells than the header's {width}.")
             if (count := count + 1) > MAX_ROWS:
                 raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it into several files.")
             yield line, cells
@@ -144,6 +148,15 @@ class Sheet:
 
     def other_headings(self, used: Collection[str]) -> list[str]:
         return [heading for heading in self.header if heading and column_name(heading) not in used]
+
+
+def _stripped(cells: list[str]) -> list[str]:
+    """A workbook's numbers have types of their own, which `strip` would lose."""
+    return [cell.strip() if type(cell) is str else cell for cell in cells]
+
+
+def _without_spaces(lines: Lines) -> Lines:
+    return ((line, _stripped(cells)) for line, cells in lines)
 
 
 def column_name(heading: str) -> str:
@@ -177,9 +190,9 @@ def read_sheet(
     found, nearest, two_lines = {}, list(layouts[0]), ""
     for title, lines, merged in _readings(name, content, sheet):
         line_above, above = 0, list[str]()
-        for line, cells in islice(lines, HEADER_WITHIN):
+        for line, cells in islice(_without_spaces(lines), HEADER_WITHIN):
             if not (missing := lacking(cells)):
-                rows = _filled_down(lines, [cells for cells in merged if cells.first_line > line])
+                rows = _filled_down(lines, [cells for cells in merged if cells.first_line > line]) if merged else lines
                 found[title] = Sheet(name, cells, rows, [*chain(*layouts), *optional])
                 break
             if not lacking(above + cells):
@@ -207,7 +220,7 @@ def read_any_sheet(name: str, content: bytes, sheet: str | None = None) -> Sheet
     """
     found = {}
     for title, lines, merged in _readings(name, content, sheet):
-        top = list(islice((line for line in lines if any(line[1])), 3 * HEADER_WITHIN))
+        top = list(islice((line for line in _without_spaces(lines) if any(line[1])), 3 * HEADER_WITHIN))
         filled = Counter(index for _, cells in top for index, cell in enumerate(cells) if cell)
         used = sorted(index for index, count in filled.items() if count > max(1, len(top) // 4))
         for position, (line, cells) in enumerate(top[:HEADER_WITHIN] if len(used) > 1 else []):
@@ -293,7 +306,7 @@ def _split(name: str, text: bytes, delimiter: str) -> Lines:
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
-            yield line, list(map(str.strip, cells))
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise Refusal(f"{name}, line {line}: a cell is too long. Is a quotation mark left open?") from None

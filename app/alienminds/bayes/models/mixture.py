@@ -19,7 +19,7 @@ _TAUS = 100 / 2 ** (np.arange(_HALVINGS * _STEPS) / _STEPS)
 _TAU_PRIOR = _TAUS * np.exp(-0.1 * _TAUS)  # The first factor is the width of a step on the log scale.
 _TAU_PRIOR /= _TAU_PRIOR.sum()
 GRID = len(_WEIGHTS), len(_TAUS)
-_NUMBERS_AT_ONCE = 100_000
+_NUMBERS_AT_ONCE = 40_000
 
 
 @dataclass(frozen=True)
@@ -46,22 +46,21 @@ def mixture_grid(information: Floats, positive: Floats, chosen: Ints, person: In
         values -= values.max(0)
         owners, indices = np.unique(person[part], return_inverse=True)
         whose = np.eye(len(owners), dtype=np.float32)[indices]
-        made = values[chosen[part], :, np.arange(len(indices))].T @ whose
-        totals = _log_totals(values) @ whose
-        grid[owners] += (made / _TAUS[:, None, None] - totals.reshape(-1, *made.shape)).T
+        made = whose.T @ values[chosen[part], :, np.arange(len(indices))]
+        totals = whose.T @ _log_totals(values).T
+        grid[owners] += made[..., None] / _TAUS - totals.reshape(-1, *GRID)
     return grid
 
 
 def _log_totals(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Of exp(value / τ) over the first axis, by τ and weight, and then choice. Halving τ only squares each term."""
-    terms = np.exp(values[:, None] / _TAUS[:_STEPS, None, None].astype(np.float32))
-    totals = np.empty((_HALVINGS, *terms.shape[1:]), np.float32)
-    for total in totals:
+    """Of exp(value / τ) over the first axis, by weight and τ, and then choice. Halving τ only squares each term."""
+    terms = np.exp(values[:, :, None] / _TAUS[:_STEPS, None].astype(np.float32))
+    totals = np.empty((len(_WEIGHTS), _HALVINGS, *terms.shape[2:]), np.float32)
+    for total in totals.swapaxes(0, 1):
         terms.sum(0, out=total)
         np.maximum(terms, 1e-15, out=terms)  # Keeps clear of subnormal numbers, which are slow.
         terms *= terms
-    logs: NDArray[np.float32] = np.log(totals).reshape(-1, values.shape[-1])
-    return logs
+    return np.log(totals, out=totals).reshape(-1, values.shape[-1])
 
 
 def summarise_mixture(grid: Floats) -> MixtureFit:

@@ -3,10 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from itertools import permutations
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
@@ -26,6 +24,7 @@ from .fits_table import Fits
 MOST_LISTED = 543
 """With more candidates than four nodes have, `posteriors` gives only the leading ones."""
 LEADERS = 20
+_OTHER = -1
 ON_REQUEST = ("all_posteriors",)
 
 _Rows = tuple[Ints, Frame]
@@ -113,14 +112,15 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
     """The wanted tables among those of `model_columns`. Give all of a participant's blocks at once."""
     makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps}
     parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
-    people, block_keys = numbered_people(blocks), keys(blocks)
+    import polars as pl
+
+    people, block_keys = numbered_people(blocks), pl.DataFrame(keys(blocks))
     grid = np.zeros((len(people) if "mixtures" in wanted else 0, *GRID))
     fitted = Fits(people) if "fits" in wanted else None
     for indices, batch in batches(blocks, people) if parts or fitted or "mixtures" in wanted else ():
         for name, frames in parts.items():
             block, frame = makers[name](batch) if name in makers else _posteriors(batch, blocks[indices[0]].schedule)
-            own = indices[block]
-            frames.append({key: np.asarray(values)[own] for key, values in block_keys.items()} | {"index": own} | frame)
+            frames.append({**block_keys[indices[block]].to_dict(), "index": indices[block], **frame})
         if "mixtures" in wanted and batch.chosen.size:
             grid += batch.mixture_likelihoods(len(people))
         if fitted:
@@ -143,11 +143,9 @@ def _texts(texts: Sequence[str], indices: Ints) -> Values:
     return pl.Series(texts, dtype=pl.String).gather(indices)
 
 
-def _names(world: bayes.World, indices: Ints) -> NDArray[Any]:
+def _names(world: bayes.World, indices: Ints) -> Values:
     distinct, numbers = np.unique(indices, return_inverse=True)
-    return np.array([world.candidates.name(index) for index in distinct.tolist()], object)[
-        numbers.reshape(indices.shape)
-    ]
+    return _texts(["other" if i == _OTHER else world.candidates.name(i) for i in distinct.tolist()], numbers)
 
 
 def _posteriors(batch: Batch, whole: Schedule) -> _Rows:
@@ -156,27 +154,27 @@ def _posteriors(batch: Batch, whole: Schedule) -> _Rows:
     if not stages:
         return _NO_ROWS
     block = np.arange(len(batch)).repeat(len(stages))
-    stage, seen = (np.tile(values, len(batch)) for values in zip(*stages, strict=True))
+    stage = np.tile(np.arange(len(stages)), len(batch))
+    seen = np.array([count for _, count in stages])[stage]
     beliefs = batch.history.ideal[block, seen]
     if len(world.candidates) <= MOST_LISTED:
-        names = np.tile(np.array(world.names, object), len(beliefs))
+        names = _texts(world.names, np.tile(np.arange(len(world.names)), len(beliefs)))
     else:
         leaders = np.sort(np.argpartition(-beliefs, LEADERS)[:, :LEADERS])
         leaders = np.take_along_axis(leaders, np.argsort(-np.take_along_axis(beliefs, leaders, 1), stable=True), 1)
-        names = np.column_stack([_names(world, leaders), ["other"] * len(leaders)]).ravel()
+        names = _names(world, np.column_stack([leaders, np.full(len(leaders), _OTHER)]).ravel())
         leading = np.take_along_axis(beliefs, leaders, 1)
         np.put_along_axis(beliefs, leaders, 0, 1)
         beliefs = np.column_stack([leading, beliefs.sum(1)])
     each = beliefs.shape[1]
-    about: Frame = {"stage": stage.astype(object).repeat(each), "trial": seen.repeat(each), "network": names}
-    return block.repeat(each), about | {"probability": beliefs.ravel()}
+    about: Frame = {"stage": _texts([name for name, _ in stages], stage.repeat(each)), "trial": seen.repeat(each)}
+    return block.repeat(each), about | {"network": names, "probability": beliefs.ravel()}
 
 
 def _all_posteriors(batch: Batch) -> _Rows:
     beliefs = batch.history.ideal[:, 1:]
     block, trial, network = np.indices(beliefs.shape).reshape(3, -1)
-    names = np.array(batch.world.names, object)[network]
-    return block, {"trial": trial + 1, "network": names, "probability": beliefs.ravel()}
+    return block, {"trial": trial + 1, "network": _texts(batch.world.names, network), "probability": beliefs.ravel()}
 
 
 def _beliefs(batch: Batch) -> _Rows:

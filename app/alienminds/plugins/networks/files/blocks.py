@@ -113,8 +113,8 @@ class _Reader:
         self._design = {"mechanism": source.mechanism.name} | self._kind_of_tests()
         self._shared_opening: dict[object, int] = {}
         for found in source.blocks:
-            key = _settings_of(found)
-            self._shared_opening[key] = min(_opening(found), self._shared_opening.get(key, _opening(found)))
+            key, opening = _settings_of(found), _opening(found.tests, found.length)
+            self._shared_opening[key] = min(opening, self._shared_opening.get(key, opening))
 
     @property
     def priors(self) -> list[str]:
@@ -162,7 +162,7 @@ class _Reader:
         own = found.networks("candidates")
         if "|" not in own and (own or task.candidates == "problem"):
             raise found.fault_in("candidates", "give the block's two or more different networks, joined by |")
-        if (key := (task.process, task.nodes, own)) not in self._worlds:
+        if (key := (_settings_of(found), own)) not in self._worlds:
             self._worlds[key] = task.world_with(own.split("|") if own else None)
         return self._worlds[key]
 
@@ -171,7 +171,7 @@ class _Reader:
 
         A design gives like blocks the same number of observed trials, so any beyond the fewest are such choices.
         """
-        opening = min(_opening(found), found.length)
+        opening = min(_opening(found.tests, found.length), found.length)
         if task.tests == "one":
             return opening
         if "trials" in task.model_fields_set:
@@ -262,9 +262,10 @@ def _settings_of(found: FileBlock) -> tuple[object, ...]:
     return (len(found.columns), *found.settings.items())
 
 
-def _opening(found: FileBlock) -> int:
+@lru_cache(maxsize=256)
+def _opening(tests: tuple[str, ...], length: int) -> int:
     """How many trials come before the first with a node fixed."""
-    return next((seen for seen, test in enumerate(found.tests) if test), found.length)
+    return next((seen for seen, test in enumerate(tests) if test), length)
 
 
 def _preset(name: str, nodes: int, mechanism: type[Mechanism]) -> Json:

@@ -24,7 +24,7 @@ from .trials import TrialFile
 
 NAME = "predictions"
 """Stands for the study in the names of the files."""
-_ROWS_IN_A_BATCH = 40_000
+_ROWS_IN_A_BATCH = 50_000
 _LABEL = Column("participant", "string", "The participant's label in the file.")
 
 

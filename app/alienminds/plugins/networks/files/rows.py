@@ -14,6 +14,7 @@ from alienminds.bayes.trials import Ints
 from alienminds.spreadsheet import Sheet, SheetRow
 
 _ROWS_IN_A_BATCH = 2000
+_MOST_KINDS = 2**62
 
 Value = TypeVar("Value")
 
@@ -28,20 +29,21 @@ class _Table:
     _kinds: dict[tuple[str, ...], NDArray[np.unsignedinteger]] = field(default_factory=dict)
 
     def row(self, index: int) -> SheetRow:
-        return SheetRow(self.sheet, self.lines.item(index), [self.texts[cell] for cell in self.cells[index].tolist()])
+        return SheetRow(self.sheet, self.lines.item(index), [*map(self.texts.__getitem__, self.cells[index].tolist())])
 
     def kinds(self, columns: tuple[str, ...]) -> NDArray[np.unsignedinteger]:
         """A number for each row, which is the same for rows that have the same in these columns."""
         if columns not in self._kinds:
             kinds, *others = (self.cells[:, self.sheet.indices[name]] for name in columns if name in self.sheet.indices)
             for cells in others:
-                pairs = kinds.astype(np.int64) * len(self.texts) + cells
-                kinds = np.unique(pairs).searchsorted(pairs).astype(np.uintc)
+                if int(kinds.max()) * len(self.texts) > _MOST_KINDS:
+                    kinds = np.unique(kinds, return_inverse=True)[1].astype(np.uint64)
+                kinds = kinds.astype(np.uint64) * len(self.texts) + cells
             self._kinds[columns] = kinds
         return self._kinds[columns]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Rows:
     """Some rows of a sheet, in any order. A `SheetRow` is made only when one is asked for."""
 
@@ -53,11 +55,12 @@ class Rows:
         numbers = defaultdict[str | tuple[type, str], int](count().__next__)
         lines, cells, width, filled = array("I"), array("I"), len(sheet.header), sheet.filled_lines()
         while batch := list(islice(filled, _ROWS_IN_A_BATCH)):
-            lines.extend([line for line, _ in batch])
-            given = chain.from_iterable([row[:width] for _, row in batch])
+            own, rows = zip(*batch, strict=True)
+            lines.extend(own)
             # A workbook's cells have types of their own, such as percentages, which text must not be taken for.
-            cells.fromlist([numbers[cell if type(cell) is str else (type(cell), cell)] for cell in given])
-        texts = [key if isinstance(key, str) else key[1] for key in numbers]
+            keys = chain(*rows) if sheet.is_text else ((type(cell), cell) for row in rows for cell in row[:width])
+            cells.fromlist(list(map(numbers.__getitem__, keys)))
+        texts = [key.strip() if isinstance(key, str) else key[1] for key in numbers]
         narrow = np.asarray(cells).astype(np.min_scalar_type(len(texts))).reshape(-1, width)
         return cls(_Table(sheet, np.asarray(lines), narrow, texts), np.arange(len(lines)))
 
@@ -70,12 +73,16 @@ class Rows:
     def __getitem__(self, index: int) -> SheetRow:
         return self._table.row(self._indices.item(index))
 
+    def have(self, column: str) -> bool:
+        """Whether the sheet has such a column."""
+        return column in self._table.sheet.indices
+
     def at(self, indices: slice | Ints | NDArray[np.bool_]) -> "Rows":
         return Rows(self._table, self._indices[indices])
 
     def distinct(self, column: str) -> list[SheetRow]:
         """For each text in the column, the first of these rows that has it. They come in the order of the file."""
-        if column not in self._table.sheet.indices:
+        if not self.have(column):
             return []
         indices = self._indices[::-1]
         first = dict(zip(self._table.kinds((column,))[indices].tolist(), indices.tolist(), strict=True))
@@ -84,10 +91,11 @@ class Rows:
     def read(self, columns: tuple[str, ...], read: Callable[[SheetRow], Value], known: dict[int, Value]) -> list[Value]:
         """`read` of each row, which must depend on these columns alone. `known` keeps its results for later calls."""
         kinds = self._table.kinds(columns)[self._indices].tolist()
-        for index, kind in enumerate(kinds):
-            if kind not in known:
-                known[kind] = read(self[index])
-        return list(map(known.__getitem__, kinds))
+        try:
+            return [known[kind] for kind in kinds]
+        except KeyError:
+            pass
+        return [known[x] if x in known else known.setdefault(x, read(self[i])) for i, x in enumerate(kinds)]
 
     def numbers(self, column: str, read: Callable[[SheetRow], int]) -> Ints:
         """As `read`, for a whole file's rows at once."""

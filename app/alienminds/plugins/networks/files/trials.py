@@ -1,13 +1,13 @@
 """The rows of a spreadsheet of trials that was made elsewhere, sorted into participants and blocks."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
-from operator import methodcaller
+from operator import attrgetter, methodcaller
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -36,9 +36,14 @@ class _Layout:
 
     def __init__(self, mechanism: type[Mechanism], columns: list[str]) -> None:
         self.mechanism, self.columns, self.settings = mechanism, columns, tuple(mechanism.model_fields)
+        self.trial_columns = ("zapped", *columns, *self.settings)
         self.trials: dict[int, tuple[str, str]] = {}
         self.responses: dict[int, str] = {}
         self.tests: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self.values = defaultdict[str, dict[int, Any]](dict)
+
+    def networks(self, row: SheetRow, column: str) -> str:
+        return cells.networks_in(row, column, len(self.columns))
 
     def shown_and_test(self, row: SheetRow) -> tuple[str, str]:
         trial = self.mechanism.read_trial(row, self.columns)
@@ -53,7 +58,7 @@ class FileBlock:
     length: int
     """How many trials were seen: all the rows, but for a last one that gives a test and not its outcome."""
     _layout: _Layout
-    _tests: tuple[str, ...] | None = None
+    _read: tuple[list[str], tuple[str, ...]] | None = None
     _settings: dict[str, object] | None = None
 
     @property
@@ -68,7 +73,7 @@ class FileBlock:
     @property
     def trial_columns(self) -> tuple[str, ...]:
         """All that reading a trial can depend on."""
-        return ("zapped", *self.columns, *self._layout.settings)
+        return self._layout.trial_columns
 
     @property
     def seen(self) -> Rows:
@@ -79,22 +84,24 @@ class FileBlock:
         """What was seen, as the mechanism has it."""
         return [self.mechanism.read_trial(row, self.columns) for row in self.seen]
 
-    def _shown_and_tests(self) -> list[tuple[str, str]]:
-        return self.seen.read(self.trial_columns, self._layout.shown_and_test, self._layout.trials)
+    def _shown_and_tests(self) -> tuple[list[str], tuple[str, ...]]:
+        if self._read is None:
+            layout = self._layout
+            trials = self.seen.read(layout.trial_columns, layout.shown_and_test, layout.trials)
+            tests = tuple([test for _, test in trials])
+            if self.length < len(self.rows):
+                tests += (self.mechanism.read_test(self.rows[-1], self.columns),)
+            self._read = [shown for shown, _ in trials], layout.tests.setdefault(tests, tests)
+        return self._read
 
     def shown(self) -> list[str]:
         """Each trial that was seen, as `TUS JOF JOF` or `1 0 1`."""
-        return [shown for shown, _ in self._shown_and_tests()]
+        return self._shown_and_tests()[0]
 
     @property
     def tests(self) -> tuple[str, ...]:
         """For each of the rows, as `zaps` spells a test, or empty."""
-        if self._tests is None:
-            tests = tuple([test for _, test in self._shown_and_tests()])
-            if self.length < len(self.rows):
-                tests += (self.mechanism.read_test(self.rows[-1], self.columns),)
-            self._tests = self._layout.tests.setdefault(tests, tests)
-        return self._tests
+        return self._shown_and_tests()[1]
 
     def responses(self) -> list[str]:
         """The networks that each row has in the column `response`, if any."""
@@ -116,14 +123,14 @@ class FileBlock:
         return next((row for row in self.rows if row.has(column)), self.rows[0]).fault(column, reason)
 
     def networks(self, column: str) -> str:
-        nodes = len(self.columns)
-        return _one_value(self.rows, column, lambda row, column: cells.networks_in(row, column, nodes)) or ""
+        return _one_value(self.rows, column, self._layout.networks, self._layout) or ""
 
     @property
     def settings(self) -> dict[str, object]:
         """The values of the mechanism that the block sets for itself."""
         if self._settings is None:
-            found = {key: _one_value(self.rows, key, self.mechanism.read_setting) for key in self._layout.settings}
+            read, layout = self.mechanism.read_setting, self._layout
+            found = {key: _one_value(self.rows, key, read, layout) for key in layout.settings if self.rows.have(key)}
             self._settings = {column: value for column, value in found.items() if value is not None}
         return self._settings
 
@@ -191,18 +198,15 @@ def read_trial_file(
             raise row.fault("participant", "it is empty. Give the participant's label on every row")
         return people.setdefault(str(label), len(people))
 
-    owners = rows.numbers("participant", person)
-    numbers, trials = (rows.numbers(key, methodcaller("whole_number", key)) for key in ("block", "trial"))
-    order = np.lexsort((trials, numbers, owners))
-    rows, owners, numbers, trials = rows.at(order), owners[order], numbers[order], trials[order]
-    starts = np.flatnonzero(np.r_[True, (owners[1:] != owners[:-1]) | (numbers[1:] != numbers[:-1])])
-    _require_numbered(rows, trials, starts)
-    if trials[0] == 0:
+    rows, spans, first_trial = _in_blocks(rows, rows.numbers("participant", person))
+    if first_trial == 0:
         notes.append("The file counts trials from 0. The results count them from 1.")
     labels, layouts = list(people), [_Layout(mechanism, columns[:nodes]) for nodes in range(len(columns) + 1)]
+    lasts = rows.at(spans[:, -1] - 1)
+    end_full = np.all([lasts.numbers(column, methodcaller("has", column)) for column in columns], 0).tolist()
     blocks = [
-        _block(labels[owners[start]], numbers.item(start), rows.at(slice(start, stop)), layouts)
-        for start, stop in pairwise([*starts.tolist(), len(rows)])
+        _block(labels[owner], number, rows.at(slice(start, stop)), layouts, ends_full)
+        for owner, number, start, stop, ends_full in zip(*spans.T.tolist(), end_full, strict=True)
     ]
     if unseen := [block.rows[-1].line for block in blocks if block.length < len(block.rows)]:
         notes.append(f"Blocks whose last row has no outcome, as on line {unseen[0]}: {len(unseen):,}.")
@@ -245,6 +249,21 @@ def _without_totals(rows: Rows) -> tuple[Rows, list[str]]:
     return rows.at(~is_total), [f"Line {row.line} is a total, and is left out." for row in rows.at(is_total)]
 
 
+def _in_blocks(rows: Rows, owners: Ints) -> tuple[Rows, Ints, int]:
+    """The rows in order, each block's owner, number, start and stop among them, and the first trial's number."""
+    numbers, trials = (rows.numbers(key, methodcaller("whole_number", key)) for key in ("block", "trial"))
+    rows = rows.at(order := np.lexsort((trials, numbers, owners)))
+    for values in (owners, numbers, trials):
+        values[:] = values[order]
+    starts = np.flatnonzero(np.r_[True, (owners[1:] != owners[:-1]) | (numbers[1:] != numbers[:-1])])
+    _require_numbered(rows, trials, starts)
+    return (
+        rows,
+        np.column_stack([owners[starts], numbers[starts], starts, np.r_[starts[1:], len(rows)]]),
+        trials.item(0),
+    )
+
+
 def _require_numbered(rows: Rows, trials: Ints, starts: Ints) -> None:
     """The rows are in order, and `starts` has the place of each block's first."""
     places = np.arange(len(rows)) - starts.repeat(np.diff(starts, append=len(rows)))
@@ -258,11 +277,14 @@ def _require_numbered(rows: Rows, trials: Ints, starts: Ints) -> None:
         raise rows[place].fault("trial", f"this block has no trial {places[place] + first}. {rule}")
 
 
-def _block(label: str, number: int, rows: Rows, layouts: list[_Layout]) -> FileBlock:
-    """A column `nodes` lets a block use fewer of the columns. There is a layout for each number of them."""
+def _block(label: str, number: int, rows: Rows, layouts: list[_Layout], ends_full: bool) -> FileBlock:
+    """A column `nodes` lets a block use fewer of the columns. There is a layout for each number of them.
+
+    `ends_full` says that the last row has something for every node.
+    """
     columns = layouts[-1].columns
-    nodes = _one_value(rows, "nodes", lambda row, column: row.whole_number(column, 2)) or len(columns)
-    length = len(rows) - cells.has_no_outcome(rows[-1], columns[:nodes])
+    nodes = _one_value(rows, "nodes", lambda row, column: row.whole_number(column, 2), layouts[-1]) or len(columns)
+    length = len(rows) - (not ends_full and cells.has_no_outcome(rows[-1], columns[:nodes]))
     block = FileBlock(label, number, rows, length, layouts[min(nodes, len(columns))])
     if nodes > len(columns):
         raise block.fault_in("nodes", f"the file has columns for {len(columns)} nodes")
@@ -272,13 +294,12 @@ def _block(label: str, number: int, rows: Rows, layouts: list[_Layout]) -> FileB
     return block
 
 
-def _one_value(rows: Rows, column: str, read: Callable[[SheetRow, str], Value]) -> Value | None:
+def _one_value(rows: Rows, column: str, read: Callable[[SheetRow, str], Value], layout: _Layout) -> Value | None:
     """What a block has in a column, on each of its rows or on any one."""
-    found: dict[Value, SheetRow] = {}
-    for row in rows.distinct(column):
-        if row.has(column):
-            found.setdefault(read(row, column), row)
-    if len(found) > 1:
-        first, second, *_ = found.values()
+    if not rows.have(column):
+        return None
+    values = rows.read((column,), lambda row: read(row, column) if row.has(column) else None, layout.values[column])
+    if len(found := {*values} - {None}) > 1:
+        first, second, *_ = sorted((rows[values.index(value)] for value in found), key=attrgetter("line"))
         raise second.fault(column, f"line {first.line} gives this block another value")
     return next(iter(found), None)
