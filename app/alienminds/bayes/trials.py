@@ -110,5 +110,5 @@ def family_logs(mechanism: Mechanism, values: Ints, fixed: Bools) -> Floats:
     """The log of `given_parents`, for trials with some nodes fixed. A network's log likelihood is a sum of these."""
     can_be_fixed = (values == mechanism.on) | mechanism.switches_off
     with np.errstate(divide="ignore"):
-        logs: Floats = np.log(np.where(fixed[..., None], can_be_fixed[..., None], mechanism.given_parents(values)))
-    return logs
+        if_fixed, if_free = np.log(can_be_fixed, dtype=float), np.log(mechanism.given_parents(values))
+    return np.where(fixed[..., None], if_fixed[..., None], if_free)

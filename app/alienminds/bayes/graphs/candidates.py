@@ -7,11 +7,17 @@ from itertools import combinations, permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..trials import Floats, Ints, bits, numbered
+from ..trials import Floats, Ints, numbered
 from .networks import Network, parse_answer
 
 MOST_NODES = 5
 """Six nodes have 3,781,503 networks, which are for MCMC."""
+
+
+def network_keys(parents: Ints) -> Ints:
+    """A number for each row of parent sets, which no other row has."""
+    keys: Ints = parents @ (1 << MOST_NODES * np.arange(parents.shape[-1]))
+    return keys
 
 
 class Candidates:
@@ -20,6 +26,7 @@ class Candidates:
     def __init__(self, parents: Ints) -> None:
         self.parents, self.nodes = parents, parents.shape[1]
         self._named: dict[int, str] = {}
+        self._found: dict[Network | str, int] = {}
 
     @staticmethod
     def of(networks: Iterable[Network | str] | str, nodes: int | None) -> "Candidates":
@@ -44,19 +51,28 @@ class Candidates:
 
     def index(self, network: Network | str) -> int:
         """Raises ValueError for a network that is not a candidate."""
-        try:
-            return self._indices[Network.parse(network).parent_sets(self.nodes)]
-        except KeyError:
-            raise ValueError(f"{network} is not one of the candidate networks.") from None
+        if (index := self._position(network)) < 0:
+            Network.parse(network).parent_sets(self.nodes)  # Says so if it has too many nodes.
+            raise ValueError(f"{network} is not one of the candidate networks.")
+        return index
 
     def holds(self, answer: str) -> bool:
         """Whether each network of an answer is a candidate."""
-        networks = parse_answer(answer)
-        return all(x.nodes <= self.nodes and x.parent_sets(self.nodes) in self._indices for x in networks)
+        return all(self._position(network) >= 0 for network in parse_answer(answer))
+
+    def _position(self, network: Network | str) -> int:
+        if (index := self._found.get(network)) is None:
+            own = Network.parse(network)
+            index = int(self.find(np.array(own.parent_sets(self.nodes)))) if own.nodes <= self.nodes else -1
+            if index >= 0:
+                self._found[network] = index
+        return index
 
     def find(self, parents: Ints) -> Ints:
         """Where each row of parent sets is among the candidates, or -1."""
-        return np.array([self._indices.get(tuple(row), -1) for row in parents.tolist()])
+        (order, keys), wanted = self._sorted_keys, network_keys(parents)
+        places = keys.searchsorted(wanted) % len(keys)
+        return np.where(keys[places] == wanted, order[places], -1)
 
     def shares(self, answers: ArrayLike) -> Floats:
         """Each network's share of each answer, which is one network or several joined by `|`: (..., networks)."""
@@ -68,8 +84,9 @@ class Candidates:
         return shares[numbers]
 
     @cached_property
-    def _indices(self) -> dict[tuple[int, ...], int]:
-        return {tuple(row): index for index, row in enumerate(self.parents.tolist())}
+    def _sorted_keys(self) -> tuple[Ints, Ints]:
+        order = (keys := network_keys(self.parents)).argsort()
+        return order, keys[order]
 
     @cached_property
     def links(self) -> Floats:
@@ -82,14 +99,18 @@ class Candidates:
 def every_network(nodes: int) -> Candidates:
     """Every acyclic network, by number of links and then by name."""
     pairs = list(combinations(range(nodes), 2))
-    parents = np.zeros((3 ** len(pairs), nodes), np.intp)
-    for (a, b), state in zip(pairs, np.indices((3,) * len(pairs), np.int8).reshape(len(pairs), -1), strict=True):
-        parents[:, b] |= (state == 1) << a
-        parents[:, a] |= (state == 2) << b
+    parents = np.zeros((nodes, 3 ** len(pairs)), np.uint8)
+    for (a, b), state in zip(pairs, np.indices((3,) * len(pairs), np.uint8).reshape(len(pairs), -1), strict=True):
+        parents[b] |= (state & 1) << a
+        parents[a] |= state >> 1 << b
     # Take away the nodes that have no parent left. Only a loop can hold out.
-    left = np.full(len(parents), (1 << nodes) - 1)
-    for _ in range(nodes):
-        left &= (parents & left[:, None] > 0) @ (1 << np.arange(nodes))
-    parents = parents[left == 0]
-    links = bits(parents, nodes).transpose(2, 1, 0).reshape(nodes * nodes, -1)
-    return Candidates(parents[np.lexsort([*~links[::-1], links.sum(0)])])
+    left = np.full(parents.shape[1], (1 << nodes) - 1, np.uint8)
+    for node in [*range(nodes)] * nodes:
+        left &= ~((parents[node] & left == 0) * np.uint8(1 << node))
+    parents = parents.compress(left == 0, 1)
+    # Names list their links in order, so the network that has the first link in which two differ comes first.
+    lacked = np.zeros(parents.shape[1], np.intp)
+    for a, b in permutations(range(nodes), 2):
+        lacked = 2 * lacked + (~parents[b] >> a & 1)
+    order = (np.bitwise_count(parents).sum(0, np.intp) << nodes * nodes | lacked).argsort()
+    return Candidates(parents.T[order].astype(np.intp))

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ..graphs.candidates import Candidates
 from ..slices import row_slices, slices
-from ..trials import Floats, Ints, peak
+from ..trials import Floats, peak
+from .cuts import LikeCuts, cuts_of
 from .outcomes import Outcomes
 
 _LARGEST_TABLE = 1_000_000
@@ -100,74 +101,63 @@ class RowForecast(Forecast):
         return np.asarray((beliefs[..., None] * self._chances).max(1))
 
 
-class _Cut:
-    """The networks that are left once the links into one more node are cut, and their forecast of some outcomes."""
-
-    def __init__(self, parents: Ints, node: int, outcomes: Outcomes, own: Ints) -> None:
-        """`own` holds the indices, among the possible outcomes, of those in which just the nodes cut are fixed."""
-        parents = parents * (np.arange(parents.shape[1]) != node)
-        keys = parents @ 32 ** np.arange(parents.shape[1])
-        order = keys.argsort(stable=True)
-        _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-        self._merged = [order[starts[sizes == size] + np.arange(size)[:, None]] for size in np.unique(sizes)]
-        self.parents = parents[np.concatenate([members[0] for members in self._merged])]
-        self.outcomes, self.tests = own, np.flatnonzero(outcomes.test_of[own].any(0))
-        chances = outcomes.chances(self.parents, outcomes.possible[own])
-        self.table = np.hstack([chances, _entropies(chances, outcomes.test_of[np.ix_(own, self.tests)])]).T.copy()
-        """By network left: a row of chances for each of `outcomes`, and then a row of entropies for each of `tests`."""
-
-    def merge(self, weights: Floats, combine: np.ufunc) -> Floats:
-        """From the networks before the cut to those after it, along the first axis."""
-        return np.concatenate([combine.reduce(weights.take(members, 0)) for members in self._merged])
-
-    def largest(self, weights: Floats) -> Floats:
-        """Each belief's largest product of a weight and a chance: (beliefs, outcomes)."""
-        chances, beliefs = self.table[: len(self.outcomes)], weights.T.copy()
-        parts = (chances[rows] for rows in row_slices(len(chances), len(weights), _NUMBERS_AT_ONCE // 2))
-        return np.hstack([[(part * belief).max(1) for belief in beliefs] for part in parts])
-
-
 class CutForecast(Forecast):
-    """For five nodes, where a table of every outcome in every network would take 60 to 240 MB.
-
-    A test cuts the links into the nodes that it fixes. Networks that differ only in those links are merged first.
-    """
+    """For five nodes, where a table of every outcome in every network would take 60 to 240 MB. See `cuts`."""
 
     def __init__(self, outcomes: Outcomes, candidates: Candidates) -> None:
         super().__init__(outcomes.test_of)
-        self._cuts: dict[int, _Cut] = {}
-        for fixed in np.unique(outcomes.fixed).tolist():
-            before = self._cuts[rest].parents if (rest := fixed & fixed - 1) else candidates.parents
-            node = (fixed - rest).bit_length() - 1
-            self._cuts[fixed] = _Cut(before, node, outcomes, np.flatnonzero(outcomes.fixed == fixed))
+        self._tables: dict[LikeCuts, Floats] = {}
+        """By network left: a row of chances for each outcome, and then a row of entropies for each test."""
+        for cuts in cuts_of(outcomes, candidates):
+            own, tests = cuts.outcomes[0], cuts.tests[0]
+            table = self._tables[cuts] = np.empty((len(own) + len(tests), len(cuts.parents)))
+            chances_in, test_of = outcomes.chances_of(outcomes.possible[own]), outcomes.test_of[np.ix_(own, tests)]
+            for part in row_slices(len(cuts.parents), len(own), _NUMBERS_AT_ONCE // 4):
+                chances = chances_in(cuts.parents[part])
+                table[: len(own), part], table[len(own) :, part] = chances.T, _entropies(chances, test_of).T
+            self._rows = cuts.rows.stop
 
-    def _weights(self, beliefs: Floats, combine: np.ufunc) -> Iterator[tuple[slice, _Cut, Floats]]:
-        """For some beliefs at a time, each cut with the weights of its networks: (networks, beliefs)."""
+    def _merged(self, beliefs: Floats, combine: np.ufunc) -> Iterator[tuple[slice, LikeCuts, Floats]]:
+        """For some beliefs at a time, the cuts with the weights of their networks: (networks, cuts * beliefs)."""
         for rows in slices(len(beliefs), _BELIEFS_AT_ONCE):
-            whole = beliefs[rows].T.copy()
-            weights: dict[int, Floats] = {}
-            for fixed, cut in self._cuts.items():
-                weights[fixed] = cut.merge(weights[rest] if (rest := fixed & fixed - 1) else whole, combine)
-                yield rows, cut, weights[fixed]
+            weights = np.empty((self._rows, len(beliefs[rows])))
+            weights[: beliefs.shape[1]] = beliefs[rows].T
+            for cuts in self._tables:
+                yield rows, cuts, cuts.merge(weights, combine)
 
     def _expected(self, beliefs: Floats) -> tuple[Floats, Floats]:
         chances, noise = (np.empty((len(beliefs), size)) for size in self._test_of.shape)
-        for rows, cut, weights in self._weights(beliefs, np.add):
-            chances[rows, cut.outcomes], noise[rows, cut.tests] = np.hsplit(
-                (cut.table @ weights).T, [len(cut.outcomes)]
-            )
+        for rows, cuts, weights in self._merged(beliefs, np.add):
+            count, outcomes = cuts.outcomes.shape
+            sums = (self._tables[cuts] @ weights).reshape(len(self._tables[cuts]), count, -1).T
+            chances[rows, cuts.outcomes], noise[rows, cuts.tests] = sums[..., :outcomes], sums[..., outcomes:]
         return chances, noise
 
     def _largest(self, beliefs: Floats) -> Floats:
         largest = np.empty((len(beliefs), len(self._test_of)))
-        for rows, cut, weights in self._weights(beliefs, np.maximum):
-            largest[rows, cut.outcomes] = cut.largest(weights)
+        for rows, cuts, weights in self._merged(beliefs, np.maximum):
+            count, outcomes = cuts.outcomes.shape
+            found = _largest_by_row(self._tables[cuts][:outcomes], weights.T.copy())
+            largest[rows, cuts.outcomes] = found.reshape(count, -1, outcomes).swapaxes(0, 1)
         return largest
+
+
+def _largest_by_row(chances: Floats, weights: Floats) -> Floats:
+    """From (outcomes, networks) and (beliefs, networks) to each largest product: (beliefs, outcomes)."""
+    largest = np.empty((len(weights), len(chances)))
+    for rows in row_slices(len(weights), chances.size, _NUMBERS_AT_ONCE // 2):
+        own, table = weights[rows], chances
+        counts = (own > _NEGLIGIBLE).any(0)
+        if np.count_nonzero(counts) < len(counts) / 3:  # Picking networks out is slower than going through them.
+            own, table = own.compress(counts, 1), chances.compress(counts, 1)
+        for part in row_slices(len(table), own.size + 1, _NUMBERS_AT_ONCE // 2):
+            (own[:, None] * table[part]).max(2, out=largest[rows, part], initial=0)
+    return largest
 
 
 @lru_cache(maxsize=4)
 def forecast_of(outcomes: Outcomes, candidates: Candidates) -> Forecast:
-    """Few are kept, as one can take 30 MB."""
+    """Few are kept, as one can take 25 MB."""
     if len(candidates) * len(outcomes.possible) > _LARGEST_TABLE:
         return CutForecast(outcomes, candidates)
     return TableForecast(outcomes.chances(candidates.parents), outcomes.test_of)

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..slices import row_slices
-from ..trials import Floats
-from .world import World, softmax, update_forgetfully
+from ..trials import Floats, peak, sums
+from .world import World, update_forgetfully
 
 _NUMBERS_AT_ONCE = 400_000
 _NUMBERS_FOR_AN_ANSWER = 200
+_LEAST_LOG = -700.0
+"""Chances below this count as 0. The smallest that a float holds in full is near -708."""
 
 
 class History:
@@ -31,7 +33,8 @@ class History:
         self._likelihoods: list[Floats] = []
         with np.errstate(divide="ignore"):
             self._totals = [np.log(self._prior)]
-        self._forgetful: dict[float, list[Floats]] = {}
+        self._beliefs: dict[float, dict[int, Floats]] = {}
+        """Those that were asked for, by the rate of forgetting and the number of trials seen."""
 
     @staticmethod
     def empty(world: World, blocks: int, prior: Floats | None = None) -> "History":
@@ -75,26 +78,50 @@ class History:
         self.log_likelihoods()
         return np.stack([self._strengths[count] for count in seen], 1)
 
+    def logs_alone(self) -> list[Floats]:
+        """As `log_likelihoods`, with each trial taken as if it were the first. That matters if strengths are learnt."""
+        if not self._strengths:
+            return self.log_likelihoods()
+        logs, trials = self.world.logs_by_kind(self.world.kinds(self.words, self.zapped))
+        return list(logs[trials.T])
+
     def likelihoods(self) -> list[Floats]:
-        self._likelihoods += map(np.exp, self.log_likelihoods()[len(self._likelihoods) :])
+        self._likelihoods += map(_exp, self.log_likelihoods()[len(self._likelihoods) :])
         return self._likelihoods
 
     def belief(self, seen: Sequence[int], forgetting: float = 0) -> Floats:
         """After each of these numbers of trials: (blocks, len(seen), networks)."""
-        last = max(seen)
-        if not forgetting:
-            for logs in self.log_likelihoods()[len(self._totals) - 1 : last]:
-                self._totals.append(self._totals[-1] + logs)
-            return softmax(np.stack([self._totals[count] for count in seen], 1))
-        beliefs = self._forgetful.setdefault(forgetting, [self._prior])
-        for likelihood in self.likelihoods()[len(beliefs) - 1 : last]:
-            beliefs.append(update_forgetfully(beliefs[-1], likelihood, forgetting, self.world.prior))
-        return np.stack([beliefs[count] for count in seen], 1)
+        known = self._beliefs.setdefault(forgetting, {0: self._prior} if forgetting else {})
+        for count in sorted({*seen} - known.keys()):
+            known[count] = self._forgetful(count, forgetting) if forgetting else self._ideal(count)
+        return np.stack([known[count] for count in seen], 1)
+
+    def _ideal(self, seen: int) -> Floats:
+        for logs in self.log_likelihoods()[len(self._totals) - 1 : seen]:
+            self._totals.append(self._totals[-1] + logs)
+        weights = _exp(self._totals[seen] - peak(self._totals[seen]))
+        weights /= sums(weights)
+        return weights
+
+    def _forgetful(self, seen: int, forgetting: float) -> Floats:
+        known, restored = self._beliefs[forgetting], forgetting * self.world.prior
+        belief = known[start := max(count for count in known if count < seen)]
+        for likelihood in self.likelihoods()[start:seen]:
+            belief = update_forgetfully(belief, likelihood, forgetting, restored)
+        return belief
 
     @cached_property
     def ideal(self) -> Floats:
         """The ideal observer's belief after 0, 1, 2... trials of blocks that are complete."""
         return self.belief(range(self.length + 1))
+
+
+def _exp(logs: Floats) -> Floats:
+    """Trials rule many networks out, and `np.exp` takes ten times as long where its result is 0."""
+    found: Floats = logs.clip(_LEAST_LOG, np.inf)
+    np.exp(found, out=found)
+    found *= logs > _LEAST_LOG
+    return found
 
 
 def in_parts(world: World, blocks: int, trials: int, answers: int = 0) -> list[slice]:

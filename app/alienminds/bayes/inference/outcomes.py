@@ -1,15 +1,18 @@
 """The one likelihood table: every kind of trial, node by node. A network's row is gathered from it when needed."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
+from ..mechanisms.binary import Binary
+from ..mechanisms.copying import Copying
 from ..mechanisms.hidden import uncovered, visible_nodes
 from ..mechanisms.interventions import Tests, fixed_set, on_and_off, zap_options
-from ..slices import slices
+from ..slices import row_slices
 from ..trials import Floats, Ints, Mechanism, bits, family_logs
 
-_NETWORKS_AT_ONCE = 2000
+_NUMBERS_AT_ONCE = 30_000
 
 
 class Outcomes:
@@ -21,8 +24,9 @@ class Outcomes:
 
     def __init__(self, mechanism: Mechanism, nodes: int, tests: Tests) -> None:
         self._values, ways = mechanism.outcomes(nodes)
-        self._on, self._visible = mechanism.on, visible_nodes(mechanism, nodes)
-        self._hidden_states = range(1 << self._visible, 1 << nodes, 1 << self._visible)
+        self.on, self._visible = mechanism.on, visible_nodes(mechanism, nodes)
+        self.nodes_are_alike = isinstance(mechanism, Binary | Copying)
+        self._hidden_states = range(0, 1 << nodes, 1 << self._visible)
         self._digits = (nodes + 1) ** np.arange(nodes)
         self._number = np.zeros((nodes + 1) ** nodes, np.intp)
         self._number[self._values @ self._digits] = np.arange(len(ways))  # A sum below 0 counts from the end.
@@ -37,11 +41,13 @@ class Outcomes:
         self.test_of: Floats = np.eye(len(kinds)).repeat(list(map(len, kinds)), 0)
         self.fixed: Ints = self.possible // len(self._values)
         """The set of nodes that is fixed in each possible outcome."""
+        self.values: Ints = self._values[self.possible % len(self._values)]
+        """What the nodes show in each of them: (outcomes, nodes)."""
 
     def following(self, code: int) -> Ints:
         """The kinds of trial that the test with this code can lead to."""
         on, off = on_and_off(np.array(code), self._values.shape[1])
-        fits = ((~on | (self._values == self._on)) & (~off | (self._values == 0))).all(-1)
+        fits = ((~on | (self._values == self.on)) & (~off | (self._values == 0))).all(-1)
         fits &= ~self._values[:, self._visible :].any(-1)
         kinds: Ints = fixed_set(np.array(code)) * len(self._values) + np.flatnonzero(fits)
         return kinds
@@ -51,35 +57,55 @@ class Outcomes:
         return kinds
 
     def logs(self, parents: Ints, kinds: Ints) -> Floats:
-        """log P(kind | network): (networks, kinds)."""
-        others = (self._logs_if_seen(parents, kinds | state) for state in self._hidden_states)
-        return reduce(np.logaddexp, others, self._logs_if_seen(parents, kinds))
-
-    def _logs_if_seen(self, parents: Ints, kinds: Ints) -> Floats:
-        logs: Floats = self._logs[0].take(kinds, 1).take(parents[:, 0], 0)
-        for node in range(1, len(self._logs)):
-            logs += self._logs[node].take(kinds, 1).take(parents[:, node], 0)
+        """log P(kind | network): (kinds, networks)."""
+        each = [self._logs.take(kinds | state, 2) for state in self._hidden_states]
+        logs = np.empty((len(kinds), len(parents)))
+        for part in row_slices(len(parents), len(kinds) + 1, _NUMBERS_AT_ONCE):
+            logs[:, part] = reduce(np.logaddexp, (_over_nodes(np.add, own, parents[part]) for own in each)).T
         return logs
 
     def chances(self, parents: Ints, kinds: Ints | None = None) -> Floats:
         """P(kind | network, test): (networks, kinds). By default the kinds are the `possible` ones."""
-        kinds = self.possible if kinds is None else kinds
-        table = np.empty((len(parents), len(kinds)))
-        for part in slices(len(parents), _NETWORKS_AT_ONCE):
-            np.exp(self.logs(parents[part], kinds), out=table[part])
-        return table
+        return self.chances_of(self.possible if kinds is None else kinds)(parents)
+
+    def chances_of(self, kinds: Ints) -> Callable[[Ints], Floats]:
+        """As `chances`, for a caller that will ask about one set of networks after another."""
+        each = [self._chances.take(kinds | state, 2) for state in self._hidden_states]
+
+        def chances_in(parents: Ints) -> Floats:
+            table = np.empty((len(parents), len(kinds)))
+            for part in row_slices(len(parents), len(kinds) + 1, _NUMBERS_AT_ONCE):
+                table[part] = reduce(np.add, (_over_nodes(np.multiply, own, parents[part]) for own in each))
+            return table
+
+        return chances_in
 
     @cached_property
-    def who_is_on(self) -> tuple[Ints, Ints, Floats]:
+    def _chances(self) -> Floats:
+        return np.exp(self._logs)
+
+    @cached_property
+    def who_is_on(self) -> tuple[Callable[[Ints], Floats], Floats]:
         """For a learner who sees only which nodes are on, some of the possible outcomes look alike.
 
-        Gives their kinds with those side by side, where each look starts among them, and `test_of` for the looks.
+        Gives a function from networks to the chance of each look, (networks, looks), and `test_of` for the looks.
         """
-        on = (self._values == self._on)[self.possible % len(self._values)]
+        on = self.values == self.on
         looks = (self.test_of.argmax(1) << on.shape[1]) + on @ (1 << np.arange(on.shape[1]))
         order = looks.argsort(stable=True)
         starts = np.unique(looks[order], return_index=True)[1]
-        return self.possible[order], starts, self.test_of[order[starts]]
+        chances_in, test_of = self.chances_of(self.possible[order]), self.test_of[order[starts]]
+        if len(starts) == len(order):  # A device shows nothing else.
+            return chances_in, test_of
+        return lambda parents: np.add.reduceat(chances_in(parents), starts, 1), test_of
+
+
+def _over_nodes(combine: np.ufunc, families: Floats, parents: Ints) -> Floats:
+    """Of each node's entry for its parents in `families`, (nodes, sets of parents, kinds): (networks, kinds)."""
+    found: Floats = families[0].take(parents[:, 0], 0)
+    for node in range(1, len(families)):
+        combine(found, families[node].take(parents[:, node], 0), out=found)
+    return found
 
 
 class AverageOutcomes(Outcomes):
@@ -88,11 +114,15 @@ class AverageOutcomes(Outcomes):
     def __init__(self, mechanisms: tuple[Mechanism, ...], weights: tuple[float, ...], nodes: int, tests: Tests) -> None:
         super().__init__(mechanisms[0], nodes, tests)
         self._each, self._weights = [Outcomes(mechanism, nodes, tests) for mechanism in mechanisms], weights
+        self.nodes_are_alike = all(own.nodes_are_alike for own in self._each)
 
     def logs(self, parents: Ints, kinds: Ints) -> Floats:
-        each = zip(self._each, self._weights, strict=True)
         with np.errstate(divide="ignore"):
-            return np.asarray(np.log(sum(weight * np.exp(own.logs(parents, kinds)) for own, weight in each)))
+            return np.log(self.chances(parents, kinds).T, order="C")
+
+    def chances_of(self, kinds: Ints) -> Callable[[Ints], Floats]:
+        each = [(own.chances_of(kinds), weight) for own, weight in zip(self._each, self._weights, strict=True)]
+        return lambda parents: np.asarray(sum(weight * chances_in(parents) for chances_in, weight in each))
 
 
 outcomes_of = lru_cache(maxsize=32)(Outcomes)

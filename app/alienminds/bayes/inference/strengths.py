@@ -118,9 +118,10 @@ class UnknownStrengths:
     def _table(self) -> Floats:
         """(kinds, networks, mechanisms)"""
         table, kinds = np.empty((self._kinds.count, *self.before_any_trial.shape)), np.arange(self._kinds.count)
+        parents = self._candidates.parents
         for column, mechanism in zip(table.T, self._prior.mechanisms, strict=True):
-            column[:] = Outcomes(mechanism, self._candidates.nodes, self._tests).logs(self._candidates.parents, kinds)
-        return np.exp(table, out=table)
+            column[:] = Outcomes(mechanism, self._candidates.nodes, self._tests).chances(parents, kinds)
+        return table
 
     @cached_property
     def possible(self) -> Floats:

@@ -130,7 +130,7 @@ class World:
 
     @cached_property
     def _whole_table(self) -> Floats:
-        return self.outcomes.logs(self.candidates.parents, np.arange(self.outcomes.count)).T.copy()
+        return self.outcomes.logs(self.candidates.parents, np.arange(self.outcomes.count))
 
     def kinds(self, words: ArrayLike, zapped: ArrayLike | None) -> Ints:
         """Each trial's kind, as `outcomes` numbers them."""
@@ -149,8 +149,7 @@ class World:
         if kinds.size * len(self.candidates) < _FEW and self.outcomes.count * len(self.candidates) < _FEW:
             return self._whole_table, kinds
         occurs = np.bincount(kinds.ravel(), minlength=self.outcomes.count) > 0
-        logs = self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs))
-        return np.ascontiguousarray(logs.T), (occurs.cumsum() - 1)[kinds]
+        return self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs)), (occurs.cumsum() - 1)[kinds]
 
     def likelihood(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The probability of each trial's pattern of words, or of its states: (..., trials, networks).
@@ -205,7 +204,7 @@ class World:
             self.log_likelihood(words, zapped)  # Names the block.
         belief = self.prior
         for trial in np.moveaxis(likelihoods, -2, 0):
-            belief = trial[:] = update_forgetfully(belief, trial, forgetting, self.prior)
+            belief = trial[:] = update_forgetfully(belief, trial, forgetting, forgetting * self.prior)
         return likelihoods
 
     def require_possible(self, logs: Floats) -> None:
@@ -228,10 +227,10 @@ def _weights(candidates: Candidates, prior: NetworkPrior | ArrayLike | None) -> 
     return weights
 
 
-def update_forgetfully(belief: Floats, likelihood: Floats, forgetting: float, prior: Floats) -> Floats:
-    """The belief after one more trial, once it has been mixed with the prior by the share `forgetting`."""
+def update_forgetfully(belief: Floats, likelihood: Floats, forgetting: float, restored: Floats) -> Floats:
+    """The belief after one more trial, once the share `forgetting` has given way to `restored`, that of the prior."""
     after: Floats = np.multiply(belief, 1 - forgetting, out=np.empty(likelihood.shape))
-    after += forgetting * prior
+    after += restored
     after *= likelihood
     after /= sums(after)
     return after

@@ -93,16 +93,17 @@ class Drawings:
         """The share of the block's trials so far that are typical of each network."""
         tests, which = np.unique(self._trials[1], return_inverse=True)
         least = np.array([_least_typical(self.world, code) for code in tests.tolist()])
-        logs, trials = self.world.logs_by_kind(self.world.outcomes.kinds(*self._trials))
-        typical = logs[trials] >= least[which.reshape(self._trials[1].shape)]
-        counted = np.arange(self.history.length) < np.array(self._seen)[:, None]
-        return self._rows(counted / counted.sum(1, keepdims=True).clip(1) @ typical)
+        counts = [np.zeros((len(self.history.words), least.shape[1]), np.int16)]
+        for logs, own in zip(self.history.logs_alone(), which.reshape(self._trials[1].shape).T, strict=True):
+            counts.append(counts[-1] + (logs >= least[own]))
+        return self._rows(np.stack([counts[seen] / max(seen, 1) for seen in self._seen], 1))
 
 
 @lru_cache(maxsize=256)
 def _least_typical(world: World, code: int) -> Floats:
     """For each network, the log probability from which an outcome of this test is typical."""
     parents, kinds = world.candidates.parents, world.outcomes.following(code)
-    likeliest = [world.outcomes.logs(parents[rows], kinds).max(1) for rows in row_slices(len(parents), 4 * len(kinds))]
-    least: Floats = np.concatenate(likeliest) + np.log(TYPICAL) - 1e-9
+    chances_in = world.outcomes.chances_of(kinds)
+    likeliest = [chances_in(parents[rows]).max(1) for rows in row_slices(len(parents), len(kinds))]
+    least: Floats = np.log(np.concatenate(likeliest) * TYPICAL) - 1e-9
     return least

@@ -29,14 +29,14 @@ def entropy_after_test(world: World, answers: ArrayLike | None, theta: float, su
 @lru_cache(maxsize=16384)
 def _entropy(outcomes: Outcomes, nodes: int, answer: str, subnetworks: bool, doubt: float) -> Floats:
     """For a learner who sees only who shows ZZZ, or which lights are on."""
-    kinds, starts, test_of = outcomes.who_is_on
+    chances_in, test_of = outcomes.who_is_on
     favoured = {network.parent_sets(nodes) for network in parse_answer(answer or "none")}
     if (empty := (0,) * nodes) in favoured:
         return np.full(test_of.shape[1], np.nan)
     rivals = {rival for sets in favoured for rival in product(*map(_subsets, sets))} if subnetworks else {empty}
     rivals -= favoured
     belief = np.repeat([(1 - doubt) / len(favoured), doubt / len(rivals)], [len(favoured), len(rivals)])
-    chances = np.add.reduceat(outcomes.chances(np.array([*sorted(favoured), *sorted(rivals)]), kinds), starts, 1)
+    chances = chances_in(np.array([*sorted(favoured), *sorted(rivals)]))
     return np.maximum(entropy(belief) - gain_for_one_belief(belief, chances, test_of), 0)
 
 

@@ -63,7 +63,7 @@ def _sums_of_powers(belief: Floats, kept: Ints, sharpness: float) -> Floats:
     exponents = np.multiply(belief, sharpness, dtype=np.float32)
     np.put_along_axis(exponents, kept, 0, 1)
     sums = [np.full(len(kept), belief.shape[1] - kept.shape[1]), exponents.sum(1)]
-    powers = np.maximum(exponents, _LEAST_EXPONENT, out=exponents).copy()
+    powers = exponents.clip(_LEAST_EXPONENT, inf, out=exponents).copy()
     while len(sums) < _TERMS:
         sums.append(np.vecdot(powers, exponents))
         powers *= exponents

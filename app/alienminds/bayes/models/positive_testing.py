@@ -9,7 +9,8 @@ from ..graphs.candidates import Candidates
 from ..inference.forecasts import largest_products
 from ..inference.world import World
 from ..mechanisms.interventions import fixed_set, zap_options
-from ..trials import Floats, peak
+from ..slices import row_slices
+from ..trials import Floats, bits, peak
 
 IN_THE_RUNNING = 1 / 20
 """It looks at the candidates that are at least this probable, beside the best."""
@@ -28,13 +29,15 @@ def downstream_shares(world: World, belief: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _downstream(candidates: Candidates, tests: tuple[int, ...]) -> NDArray[np.int16]:
     """By network and test. A link into a fixed node is cut, and so is not tested."""
-    nodes, codes = candidates.nodes, np.array(tests)
-    fixed, reached = fixed_set(codes), (codes & (1 << nodes) - 1).astype(np.uint8)
-    parents = [(candidates.parents[:, [node]]).astype(np.uint8) * (fixed >> node & 1 == 0) for node in range(nodes)]
-    for _ in range(nodes - 1):
-        for node, sets in enumerate(parents):
-            reached = reached | (sets & reached > 0) * np.uint8(1 << node)
-    links = sum(np.bitwise_count(sets & reached) for sets in parents)
-    each = _WHOLE // np.bitwise_count(candidates.parents).sum(1, keepdims=True).clip(1)
-    shares: NDArray[np.int16] = links * each.astype(np.int16)
-    return shares
+    nodes, codes = candidates.nodes, np.array(tests)[:, None]
+    free, on = ~bits(fixed_set(codes), nodes), (codes & (1 << nodes) - 1).astype(np.uint8)
+    uncut = candidates.parents.T.astype(np.uint8, order="C")
+    links = np.empty((len(tests), len(candidates)), np.uint8)
+    for part in row_slices(*links.shape):  # These arrays are by test and network, as numpy is quick along a long axis.
+        parents = [sets * free[part, :, node].view(np.uint8) for node, sets in enumerate(uncut)]
+        reached = on[part].repeat(len(candidates), 1)
+        for node, sets in [*enumerate(parents)] * (nodes - 1):
+            reached |= (sets & reached > 0).view(np.uint8) * np.uint8(1 << node)
+        links[part] = sum(np.bitwise_count(sets & reached) for sets in parents)
+    each = _WHOLE // np.bitwise_count(uncut).sum(0).clip(1)
+    return np.multiply(links.T, each[:, None].astype(np.int16), order="C")
