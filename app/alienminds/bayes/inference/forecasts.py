@@ -148,7 +148,7 @@ def _largest_by_row(chances: Floats, weights: Floats) -> Floats:
     for rows in row_slices(len(weights), chances.size, _NUMBERS_AT_ONCE // 2):
         own, table = weights[rows], chances
         counts = (own > _NEGLIGIBLE).any(0)
-        if np.count_nonzero(counts) < len(counts) / 3:  # Picking networks out is slower than going through them.
+        if np.count_nonzero(counts) < own.shape[1] / 3:  # Picking networks out is slower than going through them.
             own, table = own.compress(counts, 1), chances.compress(counts, 1)
         for part in row_slices(len(table), own.size + 1, _NUMBERS_AT_ONCE // 2):
             (own[:, None] * table[part]).max(2, out=largest[rows, part], initial=0)

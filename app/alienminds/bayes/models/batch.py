@@ -1,7 +1,7 @@
 """A batch of like blocks with what people did in them, as the arrays that the models take."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +62,18 @@ class Batch:
         answers = np.column_stack([np.full(len(self), ""), self.answers])[:, latest]
         left = len(self.schedule.design.choices) - np.arange(len(choices))
         return Situation.after(self.history, choices, answers, left)
+
+    def entropies_after_zaps(self) -> Floats:
+        """Eq. 7 for zapping each node after each trial: (blocks, trials, nodes). The choices already have theirs."""
+        history, choices, nodes = self.history, self.schedule.choices, self.world.visible
+        left = np.empty((len(self), 1 + history.length, nodes))
+        if choices:
+            left[:, choices] = self.situation.entropy_left()[..., :nodes]
+        if others := [seen for seen in range(1, 1 + history.length) if seen not in choices]:
+            world = self.world if choices else self.world.single_zaps
+            situation = Situation(world, partial(history.belief, others), strengths=history.strengths(others))
+            left[:, others] = situation.entropy_left()[..., :nodes]
+        return left[:, 1:]
 
     def mixture_likelihoods(self, people: int) -> Floats:
         """Of the choices, over the mixture's grid, with a row for each person."""

@@ -40,4 +40,5 @@ def _downstream(candidates: Candidates, tests: tuple[int, ...]) -> NDArray[np.in
             reached |= (sets & reached > 0).view(np.uint8) * np.uint8(1 << node)
         links[part] = sum(np.bitwise_count(sets & reached) for sets in parents)
     each = _WHOLE // np.bitwise_count(uncut).sum(0).clip(1)
-    return np.multiply(links.T, each[:, None].astype(np.int16), order="C")
+    shares: NDArray[np.int16] = np.multiply(links.T, each[:, None].astype(np.int16), order="C")
+    return shares
