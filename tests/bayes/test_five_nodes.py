@@ -13,16 +13,35 @@ from alienminds.bayes.models.drawings import Drawings
 
 
 @pytest.mark.parametrize(
-    ("mechanism", "tests"),
-    [(bayes.Copying(), "one"), (bayes.NoisyOr(0.8, 0.1), "any"), (PartlyHidden(bayes.NoisyOr(0.9, 0), 3), "any")],
+    ("mechanism", "tests", "every"),
+    [
+        (bayes.Copying(), "one", 1),
+        (bayes.NoisyOr(0.8, 0.1), "any", 1),
+        (PartlyHidden(bayes.NoisyOr(0.9, 0), 3), "any", 1),
+        (bayes.Tables(0.8, 0.1, links={"A>B": 0.3}, preventers={"D>C": 0.9}), "any", 1),
+        (bayes.Copying(), "one", 3),
+        (bayes.NoisyOr(0.8, 0.1), "any", 3),
+    ],
 )
-def test_merging_the_networks_that_a_test_makes_alike_changes_no_forecast(mechanism, tests):
-    world = bayes.World(mechanism, "all", 4, tests)
-    beliefs = np.random.default_rng(0).dirichlet(np.full(543, 0.05), (3, 5))
+def test_merging_the_networks_that_a_test_makes_alike_changes_no_forecast(mechanism, tests, every):
+    """Cuts must not share a table where the mechanism, or a list of every third network, tells the nodes apart."""
+    world = bayes.World(mechanism, bayes.World(mechanism, "all", 4).networks[::every], 4, tests)
+    rng, networks = np.random.default_rng(0), len(world.candidates)
+    beliefs = np.stack([rng.dirichlet(np.full(networks, spread), 12) for spread in (0.05, 0.0002)])
     whole = TableForecast(world.outcomes.chances(world.candidates.parents), world.outcomes.test_of)
     merged = CutForecast(world.outcomes, world.candidates)
     assert merged.information_gain(beliefs) == pytest.approx(whole.information_gain(beliefs), abs=1e-11)
     assert merged.probability_gain(beliefs) == pytest.approx(whole.probability_gain(beliefs), abs=1e-11)
+
+
+@pytest.mark.parametrize(("mechanism", "tests"), [(bayes.Copying(), "one"), (bayes.NoisyOr(0.85, 0.15), "any")])
+def test_five_nodes_forecast_as_the_few_networks_that_have_any_belief_do(mechanism, tests):
+    world, rng = bayes.World(mechanism, "all", 5, tests), np.random.default_rng(1)
+    few, beliefs = rng.choice(29281, 200, replace=False), np.zeros((2, 29281))
+    beliefs[:, few] = rng.dirichlet(np.ones(200), 2)
+    whole = TableForecast(world.outcomes.chances(world.candidates.parents[few]), world.outcomes.test_of)
+    assert world.forecast.information_gain(beliefs) == pytest.approx(whole.information_gain(beliefs[:, few]), abs=1e-11)
+    assert world.forecast.probability_gain(beliefs) == pytest.approx(whole.probability_gain(beliefs[:, few]), abs=1e-11)
 
 
 def test_models_of_answers_give_the_softmax_over_every_network():

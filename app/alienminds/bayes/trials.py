@@ -1,7 +1,7 @@
 """What every mechanism provides, and the arrays that trials are read into."""
 
 from collections.abc import Hashable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -83,15 +83,24 @@ def numbered(texts: NDArray[Any]) -> tuple[list[Any], Ints]:
 
 def peak(values: Floats) -> Floats:
     """The largest along the last axis, which is kept. Along a short one, numpy's own is several times as slow."""
-    short = values.shape[-1] <= 24 and values.size >= 5000
-    largest: Floats = reduce(np.maximum, np.moveaxis(values, -1, 0)) if short else values.max(-1)
+    short = values.size >= 5000 and values.shape[-1] <= 24
+    largest: Floats = reduce(np.maximum, np.moveaxis(values, -1, 0)) if short else np.maximum.reduce(values, -1)
     return largest[..., None]
 
 
 def sums(values: Floats) -> Floats:
     """Along the last axis, which is kept. Along a short one, `sum` is several times as slow."""
-    totals: Floats = np.einsum("...i->...", values)[..., None]
-    return totals
+    *batch, length = values.shape
+    totals: Floats = values.reshape(-1, length).dot(_ones(length))
+    return totals.reshape(*batch, 1)
+
+
+_ones = cache(np.ones)
+
+
+def all_within(values: NDArray[Any], least: float, most: float) -> bool:
+    """NaN is not. On a few numbers, `argmin` and `argmax` take a third as long as `min` and `max`."""
+    return not values.size or bool(least <= values.item(values.argmin()) and values.item(values.argmax()) <= most)
 
 
 def parents_among(marks: Bools) -> Ints:

@@ -16,12 +16,12 @@ from .outcomes import Outcomes
 
 _LARGEST_TABLE = 1_000_000
 _BELIEFS_AT_ONCE = 12
-_NEGLIGIBLE = 1e-15
+_NEGLIGIBLE, _TINY = 1e-15, np.finfo(float).tiny
 _NUMBERS_AT_ONCE = 100_000
 
 
 def _log2(p: Floats) -> Floats:
-    logs: Floats = p + np.finfo(float).tiny
+    logs: Floats = p + _TINY
     return np.log2(logs, out=logs)
 
 
@@ -77,7 +77,7 @@ class TableForecast(Forecast):
         self._chances, self._noise = chances, _entropies(chances, test_of)
 
     def _expected(self, beliefs: Floats) -> tuple[Floats, Floats]:
-        return beliefs @ self._chances, beliefs @ self._noise
+        return beliefs.dot(self._chances), beliefs.dot(self._noise)
 
     def _largest(self, beliefs: Floats) -> Floats:
         return largest_products(beliefs, self._chances)

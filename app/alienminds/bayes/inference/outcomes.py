@@ -5,8 +5,6 @@ from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
-from ..mechanisms.binary import Binary
-from ..mechanisms.copying import Copying
 from ..mechanisms.hidden import uncovered, visible_nodes
 from ..mechanisms.interventions import Tests, fixed_set, on_and_off, zap_options
 from ..slices import row_slices
@@ -25,7 +23,8 @@ class Outcomes:
     def __init__(self, mechanism: Mechanism, nodes: int, tests: Tests) -> None:
         self._values, ways = mechanism.outcomes(nodes)
         self.on, self._visible = mechanism.on, visible_nodes(mechanism, nodes)
-        self.nodes_are_alike = isinstance(mechanism, Binary | Copying)
+        self.nodes_are_alike = getattr(mechanism, "nodes_are_alike", False)
+        """Whether the mechanism says that it works the same under any exchange of letters."""
         self._hidden_states = range(0, 1 << nodes, 1 << self._visible)
         self._digits = (nodes + 1) ** np.arange(nodes)
         self._number = np.zeros((nodes + 1) ** nodes, np.intp)
@@ -53,8 +52,13 @@ class Outcomes:
         return kinds
 
     def kinds(self, values: Ints, codes: Ints) -> Ints:
-        kinds: Ints = fixed_set(codes) * len(self._values) + self._number[values @ self._digits]
+        kinds: Ints = self._first_kinds[codes] + self._number[values @ self._digits]
         return kinds
+
+    @cached_property
+    def _first_kinds(self) -> Ints:
+        """By a test's code, the first kind of trial in which its nodes are fixed."""
+        return fixed_set(np.arange(max(zap_options(self._values.shape[1], "any")) + 1)) * len(self._values)
 
     def logs(self, parents: Ints, kinds: Ints) -> Floats:
         """log P(kind | network): (kinds, networks)."""

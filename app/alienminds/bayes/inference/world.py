@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
-from math import prod
+from math import inf, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,15 +13,26 @@ from ..graphs.network_prior import NetworkPrior
 from ..graphs.networks import PAPER_NETWORKS, Network
 from ..mechanisms.hidden import visible_nodes
 from ..mechanisms.interventions import Tests, on_and_off, read_zapped, zap_name, zap_options
-from ..trials import Floats, ImpossibleDataError, Ints, Mechanism, first_true, numbered, peak, probability, sums
+from ..slices import row_slices
+from ..trials import (
+    Floats,
+    ImpossibleDataError,
+    Ints,
+    Mechanism,
+    all_within,
+    first_true,
+    numbered,
+    peak,
+    probability,
+    sums,
+)
 from .forecasts import Forecast, forecast_of
 from .outcomes import Outcomes, average_outcomes_of, outcomes_of
 from .strengths import StrengthPrior, UnknownStrengths
 
 _FEW = 10_000
 """With fewer numbers than this, finding the kinds of trial that occur costs more than it saves."""
-_RULED_OUT = -1e200
-"""Stands for the log of 0, which would turn a count of 0 into NaN."""
+_LEAST = np.finfo(float).min
 
 
 class World:
@@ -129,8 +140,10 @@ class World:
         return self.mechanism.sample(parents, on, off, rng)
 
     @cached_property
-    def _whole_table(self) -> Floats:
-        return self.outcomes.logs(self.candidates.parents, np.arange(self.outcomes.count))
+    def _whole_table(self) -> Floats | None:
+        """Of `logs_by_kind`, if it is small."""
+        kinds = self.outcomes.count
+        return self.outcomes.logs(self.candidates.parents, np.arange(kinds)) if kinds * len(self.prior) < _FEW else None
 
     def kinds(self, words: ArrayLike, zapped: ArrayLike | None) -> Ints:
         """Each trial's kind, as `outcomes` numbers them."""
@@ -146,7 +159,7 @@ class World:
 
     def logs_by_kind(self, kinds: Ints) -> tuple[Floats, Ints]:
         """The log likelihoods of the kinds of trial that occur, (kinds, networks), and each trial's index there."""
-        if kinds.size * len(self.candidates) < _FEW and self.outcomes.count * len(self.candidates) < _FEW:
+        if kinds.size * len(self.prior) < _FEW and self._whole_table is not None:
             return self._whole_table, kinds
         occurs = np.bincount(kinds.ravel(), minlength=self.outcomes.count) > 0
         return self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs)), (occurs.cumsum() - 1)[kinds]
@@ -168,17 +181,14 @@ class World:
 
     def posterior(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The belief after all of a block's trials: (..., networks)."""
-        if self.unknown_strengths:
-            return softmax(self.log_likelihood(words, zapped).sum(-2) + self.log_prior)
         logs, trials = self._read(words, zapped)
-        batch = trials.shape[:-1]
-        # Count each block's trials by kind. The belief is then one product of matrices.
-        cells = (trials + np.arange(prod(batch)).reshape(*batch, 1) * len(logs)).ravel()
-        counts = np.bincount(cells, np.ones(cells.size), prod(batch) * len(logs)).reshape(prod(batch), len(logs))
-        total = (counts @ np.maximum(logs, _RULED_OUT) + self.log_prior).reshape(*batch, len(self.candidates))
-        if peak(total).min(initial=0) < _RULED_OUT / 2:
+        totals, batch = self.log_prior, trials.shape[:-1]
+        by_trial = trials.reshape(prod(batch), trials.shape[-1]).T
+        for part in row_slices(len(by_trial) or 1, len(totals) * prod(batch) or 1):
+            totals = np.add.reduce(logs.take(by_trial[part], 0)) + totals
+        if not all_within(best := peak(totals), _LEAST, inf):
             self.require_possible(logs[trials])
-        return softmax(total)
+        return softmax(totals, best).reshape(*batch, len(self.prior))
 
     def strength_posterior(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The belief in each of `strength_prior.mechanisms`, if each network is true: (..., networks, mechanisms)."""
@@ -247,7 +257,9 @@ def read_trials(
             "as in [['TUS', 'TUS', 'JOF']], or one state for each node."
         )
     try:
-        codes = codes if codes.shape == shown.shape[:-1] else np.full(shown.shape[:-1], codes)
+        if codes.shape != shown.shape[:-1]:
+            codes, given = np.empty(shown.shape[:-1], np.intp), codes
+            codes[...] = given
     except ValueError:
         raise ValueError(
             f"zapped has the shape {codes.shape}, but needs one entry for each trial: {shown.shape[:-1]}."
@@ -255,9 +267,9 @@ def read_trials(
     return mechanism.values(shown), codes
 
 
-def softmax(scores: Floats) -> Floats:
-    """Normalise log weights along the last axis."""
-    weights: Floats = scores - peak(scores)
+def softmax(scores: Floats, best: Floats | None = None) -> Floats:
+    """Normalise log weights along the last axis. `best` is their `peak`, if that is known."""
+    weights: Floats = scores - (peak(scores) if best is None else best)
     np.exp(weights, out=weights)
     weights /= sums(weights)
     return weights

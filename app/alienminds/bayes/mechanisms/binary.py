@@ -61,6 +61,8 @@ class OnOrOff(ABC):
 class Binary(OnOrOff):
     """Where all nodes and links are alike, only the number of parents counts. A subclass defines `chance_on`."""
 
+    nodes_are_alike: ClassVar[bool] = True
+
     @abstractmethod
     def chance_on(self, active: Ints, parents: Ints) -> Floats:
         """P(a node is on), given how many of its parents are on and how many it has. The arrays have one shape."""

@@ -13,7 +13,18 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..trials import Bools, Codes, Floats, ImpossibleDataError, Ints, bits, first_true, parents_among, probability
+from ..trials import (
+    Bools,
+    Codes,
+    Floats,
+    ImpossibleDataError,
+    Ints,
+    all_within,
+    bits,
+    first_true,
+    parents_among,
+    probability,
+)
 
 ZZZ = -1
 """The zapper's word, where words are given as numbers."""
@@ -34,6 +45,7 @@ class Copying:
 
     on: ClassVar[int] = ZZZ
     switches_off: ClassVar[bool] = False
+    nodes_are_alike: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         probability("alpha", self.alpha)
@@ -52,29 +64,26 @@ class Copying:
     def values(self, shown: NDArray[Any]) -> Ints:
         if shown.dtype.kind == "O" and all(isinstance(word, str) for word in shown.flat):  # A data frame's text.
             shown = shown.astype(str)
-        if shown.dtype.kind not in "iuU" or (shown.dtype.kind == "U" and (shown == "").any()):
+        is_text, aliens = shown.dtype.kind == "U", shown.shape[-1]
+        if np.count_nonzero(shown) < shown.size if is_text else shown.dtype.kind not in "iu":
             raise ValueError("words must be all text or all integers, with none missing.")
-        is_zzz = shown == ("ZZZ" if shown.dtype.kind == "U" else ZZZ)
+        words = shown.reshape(-1, aliens).T.copy()  # By alien and trial, as numpy is quick along a long axis.
+        is_zzz = words == ("ZZZ" if is_text else ZZZ)
         self._check_vocabulary(shown, is_zzz)
-        labels = np.empty(shown.shape, np.intp)
-        words = [shown[..., alien] for alien in range(shown.shape[-1])]
-        for alien, word in enumerate(words):
-            label: Ints | int = alien
-            for earlier in reversed(range(alien)):
-                label = np.where(words[earlier] == word, earlier, label)
-            labels[..., alien] = label
-        labels[is_zzz] = ZZZ
-        return labels
+        labels = np.arange(aliens)[:, None].repeat(words.shape[1], 1)
+        for earlier in reversed(range(aliens - 1)):
+            np.putmask(labels[earlier + 1 :], words[earlier + 1 :] == words[earlier], earlier)
+        np.putmask(labels, is_zzz, ZZZ)
+        return labels.T.reshape(shown.shape)
 
     def _check_vocabulary(self, shown: NDArray[Any], is_zzz: Bools) -> None:
         """Patterns forget which word was which, so they cannot show that a block used too many."""
         per_block = shown.shape[-2] * shown.shape[-1]
-        if per_block <= self.vocabulary:
+        if per_block <= self.vocabulary or (shown.dtype.kind != "U" and all_within(shown, ZZZ, self.vocabulary - 1)):
             return
-        if shown.dtype.kind != "U" and shown.min(initial=0) >= ZZZ and shown.max(initial=0) < self.vocabulary:
-            return
+        has_zzz = is_zzz.any(0).reshape(shown.shape[:-1]).any(-1)
         ordered = np.sort(shown.reshape(*shown.shape[:-2], per_block))
-        distinct = 1 + (ordered[..., 1:] != ordered[..., :-1]).sum(-1) - is_zzz.any((-2, -1))
+        distinct = 1 + (ordered[..., 1:] != ordered[..., :-1]).sum(-1) - has_zzz
         if (distinct > self.vocabulary).any():
             block = first_true(distinct > self.vocabulary)
             raise ImpossibleDataError(

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graphs.networks import LETTERS
-from ..trials import Bools, Ints, bits, numbered
+from ..trials import Bools, Ints, all_within, bits, numbered
 
 Tests = Literal["one", "any"]
 """Whether a test zaps one node, or fixes any nodes on or off."""
@@ -62,6 +62,12 @@ def zap_options(nodes: int, tests: Tests) -> tuple[int, ...]:
     return (*singles, *sorted(every - {0, *singles}, key=lambda code: (code.bit_count(), zap_name(code))), 0)
 
 
+@cache
+def _codes_by_index(nodes: int, tests: Tests) -> Ints:
+    """`NO_ZAP` finds the last."""
+    return np.array([*zap_options(nodes, tests), 0])
+
+
 def zap_kinds(nodes: int, tests: Tests) -> Ints:
     """For each of `zap_options`, its index in `ZAP_KINDS`."""
     on, off = (marks.sum(-1) for marks in on_and_off(np.array(zap_options(nodes, tests)), nodes))
@@ -81,11 +87,10 @@ def read_zapped(zapped: ArrayLike | None, nodes: int, tests: Tests = "one") -> I
     """Codes, from text, from indices of `zap_options`, or from None."""
     given = np.asarray(NO_ZAP if zapped is None else zapped)
     if given.dtype.kind in "iu":
-        options = zap_options(nodes, tests)
-        if (wrong := (given < NO_ZAP) | (given >= len(options))).any():
-            raise ValueError(
-                f"{given[wrong][0]} is not an alien or node to zap. Use 0 to {len(options) - 1}, or {NO_ZAP} for none."
-            )
-        return np.asarray(np.array([*options, 0])[given])
+        codes = _codes_by_index(nodes, tests)
+        if not all_within(given, NO_ZAP, last := len(codes) - 2):
+            wrong = given[(given < NO_ZAP) | (given > last)][0]
+            raise ValueError(f"{wrong} is not an alien or node to zap. Use 0 to {last}, or {NO_ZAP} for none.")
+        return np.asarray(codes[given])
     names, indices = numbered(given)
     return np.asarray(np.array([zap_code(str(name), nodes) for name in names], np.intp)[indices])

@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from ..inference.forecasts import Forecast, entropy
 from ..inference.history import History
 from ..inference.scoring import TIE
-from ..inference.world import World, softmax
-from ..trials import Bools, Floats, peak, sums
+from ..inference.world import World
+from ..trials import Bools, Floats, all_within, peak, sums
 from .hypothesis_tests import entropy_after_test
 from .lookahead import MOST_TESTS_AHEAD, can_plan, entropy_after_plan
 from .model import Model, ModelFailed, Models
@@ -110,10 +110,10 @@ class Situation:
 
     def predict(self, model: Model, values: Mapping[str, float]) -> ZapPrediction:
         """Eq. 9, before any lapse. A parameter that `values` lacks takes its default."""
-        own = {name: values.get(name, default) for name, default in model.defaults.items()}
+        own = model.defaults | dict(values)
         worth = worth_of(model, self, own)
         if model.is_guessing:
-            return ZapPrediction(softmax(worth))
+            return ZapPrediction(worth + 1 / worth.shape[-1])
         scale = model.parameters[0]
         chances = choose(worth, sharpness(scale, own[scale.name]))
         return ZapPrediction(chances, value=worth) if scale is TAU else ZapPrediction(chances, expected_entropy=-worth)
@@ -142,7 +142,7 @@ def sharpness(scale: Parameter, value: float) -> float:
 
 def choose(worth: Floats, beta: float) -> Floats:
     short = peak(worth) - worth
-    weights: Floats = np.exp(np.where(short > TIE, -inf, 0 * short) if beta == inf else -beta * short)
+    weights: Floats = np.exp(np.where(short > TIE, -inf, 0 * short) if beta == inf else short * -beta)
     weights /= sums(weights)
     return weights
 
@@ -217,7 +217,7 @@ def _given(world: World, posterior: ArrayLike | None, forgetful: ArrayLike | Non
         if belief is None:
             raise ValueError(f"This model needs {name}=.")
         p, count = np.asarray(belief, dtype=float), len(world.candidates)
-        if p.shape[-1:] != (count,) or not (p.min(initial=0) >= 0 and abs(sums(p) - 1).max(initial=0) < 1e-6):
+        if p.shape[-1:] != (count,) or not (all_within(p, 0, 2) and all_within(sums(p), 1 - 1e-6, 1 + 1e-6)):
             raise ValueError(f"A belief is {count} probabilities that sum to 1, one a network.")
         return p
 
@@ -253,7 +253,7 @@ def predict_zaps(
         answers = None
     situation = Situation(world, _given(world, posterior, forgetful), answers, strengths=strengths)
     prediction = situation.predict(CHOICE[model], values and _checked(model, values))
-    if np.isnan(prediction.probability).any():
+    if not all_within(prediction.probability, 0, inf):
         if CHOICE[model].family == CHOICE["rational_test_1"].family:
             raise ValueError("The rational test models are undefined when the answer is the empty network.")
         raise ValueError(f"The model {model} is undefined here.")

@@ -23,7 +23,7 @@ def entropy_after_test(world: World, answers: ArrayLike | None, theta: float, su
     outcomes = world.outcomes_as_tested
     distinct, numbers = numbered(np.asarray(answers))
     entropies = [_entropy(outcomes, world.nodes, str(x), subnetworks, 1 / (theta + 1)) for x in distinct]
-    return np.array(entropies).reshape(-1, len(world.zaps))[numbers]
+    return np.array(entropies).reshape(-1, len(world.zaps)).take(numbers, 0)
 
 
 @lru_cache(maxsize=16384)

@@ -182,8 +182,7 @@ def _beliefs(batch: Batch) -> _Rows:
     block, trial = np.indices(beliefs.shape[:2]).reshape(2, -1)
     beliefs = beliefs.reshape(-1, len(world.candidates))
     best = bayes.best_networks(beliefs)
-    strengths = batch.history.strengths(range(batch.history.length + 1))
-    entropies = bayes.expected_entropy(world.single_zaps, beliefs, None if strengths is None else strengths[:, 1:])
+    entropies = batch.entropies_after_zaps().reshape(-1, world.visible)
     found: Frame = {
         "trial": trial + 1,
         "entropy": entropy(beliefs),
