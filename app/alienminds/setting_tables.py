@@ -24,9 +24,9 @@ def reading_table(given: str | Upload, name: str, needed: Sequence[str], optiona
 
     `name` is what messages call a text, which has no file's name.
     """
-    upload = Upload(name, given.encode(errors="replace")) if isinstance(given, str) else given
+    content = given if isinstance(given, str) else given.content
     try:
-        yield (sheet := read_sheet(*upload, needed, optional=optional))
+        yield (sheet := read_sheet(name if isinstance(given, str) else given.name, content, needed, optional=optional))
     except Refusal as refusal:
         raise ValueError(str(refusal).removesuffix(".")) from None
     if unused := sheet.other_headings({*needed, *optional}):

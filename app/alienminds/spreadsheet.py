@@ -179,9 +179,9 @@ def listed(headings: Sequence[str]) -> str:
 
 
 def read_sheet(
-    name: str, content: bytes, *layouts: Sequence[str], optional: Collection[str] = (), sheet: str | None = None
+    name: str, content: bytes | str, *layouts: Sequence[str], optional: Collection[str] = (), sheet: str | None = None
 ) -> Sheet:
-    """The table whose header has all the columns of one of the `layouts`. `name` is the file's."""
+    """The table whose header has all the columns of one of the `layouts`. `name` is the file's, or the text's."""
 
     def lacking(cells: list[str]) -> list[str]:
         names = set(map(column_name, {*cells}))
@@ -248,11 +248,11 @@ def _is_workbook(name: str) -> bool:
     return Path(name).suffix.lower() in SUFFIXES
 
 
-def _readings(name: str, content: bytes, chosen: str | None) -> list[Worksheet]:
+def _readings(name: str, content: bytes | str, chosen: str | None) -> list[Worksheet]:
     """A workbook's sheets, or a text's lines under each delimiter. The right one is that which gives the header."""
     if len(content) > MAX_BYTES:
         raise Refusal(f"{name} is larger than {MAX_BYTES // 1_000_000} MB. Split it into several files.")
-    if not _is_workbook(name):
+    if isinstance(content, str) or not _is_workbook(name):
         if chosen is not None:
             raise Refusal(f"{name} is not a workbook, so it has no sheets to choose from.")
         text = _decoded(name, content).encode(errors="surrogatepass")
@@ -292,8 +292,8 @@ def is_unicode(name: str, content: bytes) -> bool:
     return _is_workbook(name) or _decoding(content)[1].startswith("utf")
 
 
-def _decoded(name: str, content: bytes) -> str:
-    text, _ = _decoding(content)
+def _decoded(name: str, content: bytes | str) -> str:
+    text = content.encode(errors="replace").decode() if isinstance(content, str) else _decoding(content)[0]
     if "\0" in text:
         raise Refusal(f"{name} is neither text nor a workbook ({', '.join(SUFFIXES)}). Save it as CSV in UTF-8.")
     # Files that were joined end to end keep each one's byte order mark.

@@ -9,7 +9,6 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 from scipy.special import fdtrc, fdtri, ncfdtr
 
 from .statistics import LEVEL, estimate
@@ -61,11 +60,12 @@ def _wald(found: Floats, asked: Floats, errors: Sequence[Floats], sizes: Floats)
 
     `errors` holds the covariance of each cell's means.
     """
-    variance, count = asked @ block_diag(*errors) @ asked.T, len(asked)
+    by_cell = [own @ error @ own.T for own, error in zip(np.hsplit(asked, len(sizes)), errors, strict=True)]
+    variance, count = np.sum(by_cell, 0), len(asked)
     if np.linalg.matrix_rank(variance) < count or variance.max() < _NO_VARIANCE:
         return variance, np.nan, np.nan
     precision = np.linalg.inv(variance)
-    shares = [precision @ own @ error @ own.T for own, error in zip(np.hsplit(asked, len(sizes)), errors, strict=True)]
+    shares = [precision @ own for own in by_cell]
     traces = np.array([np.trace(share @ share) + np.trace(share) ** 2 for share in shares])
     return variance, float(found @ precision @ found), count * (count + 2) / float(traces @ (1.5 / (sizes - 1)))
 

@@ -123,14 +123,17 @@ def _search(given: Answers) -> tuple[Ints, Floats, Floats, Floats]:
     evidence, _, said_cause, asked = given
     people = len(evidence)
     odds = accumulate(evidence[:, None], DELTAS[:, None])
-    favouring = np.where(said_cause[:, None], odds, -odds).reshape(people * len(DELTAS), -1)
+    # np.interp starts each search where the last one ended, and an answer's odds change little with delta.
+    favouring = np.where(said_cause[:, None], odds, -odds).reshape(people, len(DELTAS), -1).swapaxes(1, 2)
     position = np.interp(favouring, _KNOTS, np.arange(len(_KNOTS)))
     below = np.minimum(position.astype(np.intp), len(_KNOTS) - 2)
-    share, size = (position - below).ravel(), len(favouring) * len(_KNOTS)
-    bins = (below + len(_KNOTS) * np.arange(len(favouring))[:, None]).ravel()
-    counts = asked[:, None].repeat(len(DELTAS), 1).ravel()
-    answers = np.bincount(bins, counts * (1 - share), size) + np.bincount(bins + 1, counts * share, size)
-    scores = (answers.reshape(-1, len(_KNOTS)) @ _log_chances()).reshape(people, len(DELTAS), len(LAPSES), -1)
+    counts, size = asked.reshape(people, -1, 1), people * len(DELTAS) * len(_KNOTS)
+    upper = (position - below) * counts
+    bins = (below + np.arange(0, size, len(_KNOTS)).reshape(people, 1, -1)).ravel()
+    answers = np.bincount(bins, (counts - upper).ravel(), size) + np.bincount(bins + 1, upper.ravel(), size)
+    by_knot = answers.reshape(-1, len(_KNOTS))
+    used = np.flatnonzero(by_knot.any(0))
+    scores = (by_knot.take(used, 1) @ _log_chances()[used]).reshape(people, len(DELTAS), len(LAPSES), -1)
     by_lapse_and_gamma = scores.max(1)
     by_delta = scores.reshape(people, len(DELTAS), -1).max(2)
     delta = first_least(-by_delta)

@@ -24,6 +24,7 @@ BAR_GREY = "#d4d4d4"
 _SLACK = 0.01
 """A share of the width, for a reader whose font is a little wider."""
 _STAMP_INCHES = 0.1
+_POINTS_IN_AN_INCH = 72
 _STYLE: dict[Any, Any] = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
@@ -45,6 +46,7 @@ _STYLE: dict[Any, Any] = {
 def render(chart: Chart, stamp: str) -> dict[str, bytes]:
     """The SVG and the PDF. Neither holds a date, so the same results give the same bytes."""
     from matplotlib import style
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import ConstrainedLayoutEngine
     from matplotlib.patheffects import Normal
@@ -55,9 +57,13 @@ def render(chart: Chart, stamp: str) -> dict[str, bytes]:
         # The bottom strip is kept for the stamp.
         strip = _STAMP_INCHES / chart.inches[1] if stamp else 0
         layout = ConstrainedLayoutEngine(rect=(_SLACK, strip, 1 - 2 * _SLACK, 1 - strip))
-        figure = Figure(figsize=chart.inches, layout=layout)
+        figure = Figure(figsize=chart.inches, dpi=_POINTS_IN_AN_INCH, layout=layout)
+        FigureCanvasSVG(figure)  # The layout then measures text as it is drawn, and without slow hinting.
         chart.draw(figure)
         _letter_panels(figure)
+        for axes in figure.axes:  # These stay within the padding, and are slow to measure.
+            for artist in (*axes.spines.values(), *axes.lines, *axes.collections):
+                artist.set_in_layout(False)
         # Left on the figure, the engine would draw it and lay it out afresh for each file.
         layout.execute(figure)
         figure.set_layout_engine(None)
@@ -66,6 +72,8 @@ def render(chart: Chart, stamp: str) -> dict[str, bytes]:
             axes.set_position(tuple(np.round(axes.get_position(original=True).bounds, 6)))
         figure.text(0.995, 0.008, stamp, color=GREY, fontsize=6, ha="right", va="bottom")
         figure.savefig(svg, format="svg", metadata={"Date": None})
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):  # Or it is measured again.
+            axis.set_label_coords(*axis.label.get_position(), axis.label.get_transform())
         # The PDF's lettering is outlines. Journals refuse Type 3 fonts, and embedding TrueType is slow.
         for text in figure.findobj(Text):
             text.set_path_effects([Normal()])
