@@ -61,7 +61,11 @@ def read_variables(table: Any, intervened: str | None = None) -> Variables:
 
 def _labelled(column: Any) -> tuple[list[str], Ints]:
     """The labels in order, and each cell's index among them."""
-    if hasattr(column, "factorize"):  # A column of pandas may hold its cells as codes already.
+    coded = getattr(column, "array", column)
+    if hasattr(coded, "codes"):  # A column of categories in pandas. Those that no cell has are not labels.
+        indices, named = np.add(coded.codes, 1, dtype=np.intp), [None, *coded.categories.tolist()]
+        cells = [cell if count else None for cell, count in zip(named, np.bincount(indices).tolist(), strict=False)]
+    elif hasattr(column, "factorize"):
         indices, cells = column.factorize(use_na_sentinel=False)
     else:
         cells, indices = numbered(np.asarray(column, dtype=object))
