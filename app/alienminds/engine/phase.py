@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from .frames import Tables
 from .record import Belief, Column, Performance, Record
 from .run import Json, Step
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 Player = Callable[[Json], Any]
 """A bot. It gets each step as the browser would, and returns an answer, or None for the step's plain answer."""
@@ -92,6 +95,10 @@ class Phase(ABC):
     def modelling_seconds(self) -> float:
         """Roughly how long one participant's predictions and fits take, so that long work can say so at its start."""
         return 0
+
+    def rows_to_replay(self, table: str, rows: "DataFrame") -> "DataFrame":
+        """Those of a block's rows in one of the `replayed` tables that the page needs."""
+        return rows
 
     def belief(self, record: Record, block: int) -> Belief | None:
         """What the ideal observer believed during one of the phase's blocks."""

@@ -127,7 +127,8 @@ class Timeline(ABC):
         phase = self._phase_of(block)
         wanted = [table for table in phase.replayed if table in phase.columns] if phase else []
         tables = self.tables([replace(record, block=block)], {"blocks", *wanted})
-        return {name: [row for row in frame.to_dicts() if row["block"] == block] for name, frame in tables.items()}
+        own = {name: rows.filter(block=block) for name, rows in tables.items()}
+        return {name: (phase.rows_to_replay(name, rows) if phase else rows).to_dicts() for name, rows in own.items()}
 
     def belief(self, record: Record, block: int) -> Belief | None:
         phase = self._phase_of(block)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,6 +30,9 @@ from .scores import best_shares, score_answers
 from .settings import ZapperSettings
 from .steps import STOP, AfterTrials, Answer, Confidence, Trial, Zap
 from .stops import IDEAL_STOP, ideal_stops, stops_table
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 
 class NetworkBlocks(Blocks[ZapperSettings]):
@@ -240,6 +244,10 @@ class NetworkBlocks(Blocks[ZapperSettings]):
 
     def modelling_seconds(self) -> float:
         return self.block_count * seconds_to_model(self.task.world, self._schedule)
+
+    def rows_to_replay(self, table: str, rows: "DataFrame") -> "DataFrame":
+        """Of up to 243 tests on offer, the page shows the single nodes and the one that was chosen."""
+        return rows.filter((rows["chosen"] == 1) | (rows["alien"].str.len_chars() == 1)) if table == "zaps" else rows
 
     def belief(self, record: Record, block: int) -> Belief | None:
         return leading_beliefs(self.read([replace(record, block=block)]))
