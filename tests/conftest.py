@@ -14,16 +14,24 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from alienminds.store.migrate import open_database
-from tests.support.forks import ForkedServer
+from tests.support.forks import FORKED_JOBS, ForkedServer
 from tests.support.postgresql import PROGRAMS, Cluster
 from tests.support.processes import Server
 
-pytest_plugins = ["tests.support.compiled", "tests.support.dashboard"]
+pytest_plugins = ["tests.support.compiled", "tests.support.dashboard", "tests.support.small_plans"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: starts first, so that no worker is left alone with it at the end")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
 
 
 def pytest_collection_finish():
@@ -36,6 +44,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("ALIENMINDS_DATABASE_URL", raising=False)
     monkeypatch.delenv("ALIENMINDS_SECRET_KEY", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def forked_jobs(monkeypatch):
+    """test_jobs.py spawns them, as do the servers that a command starts."""
+    monkeypatch.setattr("alienminds.jobs._SPAWN", FORKED_JOBS)
 
 
 @pytest.fixture(scope="session")

@@ -109,7 +109,7 @@ def follow(guide):
         ok(line.removeprefix("alienminds "))
 
 
-def test_the_guide_to_replicating_drafts_a_preregistration(tmp_path, monkeypatch):
+def test_the_guide_to_replicating_drafts_a_preregistration(tmp_path, monkeypatch, few_learners, few_studies_drawn):
     monkeypatch.chdir(tmp_path)
     follow("replicate")
     draft = Path("draft.md").read_text()

@@ -14,6 +14,11 @@ from alienminds.studies.settings import parse_settings
 from tests.faults.test_durability import until
 
 
+@pytest.fixture
+def forked_jobs():
+    """Here jobs are spawned, as a server spawns them."""
+
+
 def is_running(process):
     try:
         os.kill(process, 0)

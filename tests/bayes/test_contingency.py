@@ -1,7 +1,7 @@
 """One cause and one effect, against exact values, other ways of integrating, and published ratings."""
 
 import json
-from math import exp, log, log1p
+from math import log, log1p
 from pathlib import Path
 
 import numpy as np
@@ -117,16 +117,14 @@ def test_rate_support_matches_fine_quadrature(n1, n0, ratio):
 
     def log_weight(added):
         odds = ratio * (1 + added)
-        return n1 * log(odds / ratio) - (n1 + n0) * (log1p(odds) - log1p(ratio)) - added
+        return n1 * np.log(odds / ratio) - (n1 + n0) * (np.log1p(odds) - log1p(ratio)) - added
 
-    edges = [0, *np.geomspace(1e-8, 1e6, 3000)]
-    logs = np.array([log_weight(edge) for edge in edges])
+    edges = np.array([0, *np.geomspace(1e-8, 1e6, 3000)])
+    logs = log_weight(edges)
     peak = logs.max()
     near = np.flatnonzero(np.maximum(logs[1:], logs[:-1]) > peak - 60)
-    total = sum(
-        integrate.fixed_quad(np.vectorize(lambda x: exp(log_weight(x) - peak)), *edges[i : i + 2], n=12)[0]
-        for i in near
-    )
+    starts, widths = edges[near, None], np.diff(edges)[near, None]
+    total = integrate.fixed_quad(lambda x: widths * np.exp(log_weight(starts + widths * x) - peak), 0, 1, n=12)[0].sum()
     assert rate_support(n1, n0, ratio, 1) == approx(peak + log(total), abs=1e-6, rel=0)
 
 

@@ -83,10 +83,12 @@ def test_exported_predictions_match_brute_force(database, tmp_path, preset):
         ("exp3", "random", "final_score", 1 / 18),
     ],
 )
-def test_bots_score_as_their_models_should(sqlite, preset, learner, column, expected):
+def test_bots_score_as_their_models_should(sqlite, tmp_path, preset, learner, column, expected):
     ok(f"study create s --preset {preset}")
     ok(f"simulate s --participants 50 --seed 3 --learner {learner}")
-    assert mean(exported(sqlite, data="simulated")["blocks"], column) == approx(expected, abs=0.04)
+    ok(f"export s --data simulated --table blocks --out {tmp_path}/out")
+    with (tmp_path / "out/data/study-s_table-blocks_data.csv").open() as file:
+        assert mean(list(csv.DictReader(file)), column) == approx(expected, abs=0.04)
 
 
 def test_bots_through_a_server_give_the_same_data_as_direct_ones(database, fork_server):

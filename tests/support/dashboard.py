@@ -1,21 +1,23 @@
-from functools import cache
-from unittest.mock import patch
+from functools import partial
 
 import pytest
-from werkzeug.security import check_password_hash, generate_password_hash
+from werkzeug.security import generate_password_hash
 
 from alienminds.collection.accounts import accept_invitation, invite
 from alienminds.web.app import create_app
-from tests.support.forks import FORKED_JOBS
 from tests.support.helpers import PASSWORD
 
-# Hashing is slow on purpose, so `signed_in` makes and checks the hash of its one password only once.
-_REMEMBERED = {work.__name__: cache(work) for work in (generate_password_hash, check_password_hash)}
+
+@pytest.fixture(autouse=True)
+def quick_signing_in(monkeypatch):
+    """Hashing is slow on purpose, and a wrong password is followed by a pause. test_accounts.py checks both."""
+    quick = partial(generate_password_hash, method="scrypt:256:8:1")
+    monkeypatch.setattr("alienminds.collection.accounts.generate_password_hash", quick)
+    monkeypatch.setattr("alienminds.collection.signing_in.REST_SECONDS", 0)
 
 
 @pytest.fixture
-def app(database, monkeypatch):
-    monkeypatch.setattr("alienminds.jobs._SPAWN", FORKED_JOBS)
+def app(database):
     made = create_app(database)
     made.config["WTF_CSRF_ENABLED"] = False  # test_routes.py and the browser tests keep it on.
     return made
@@ -28,9 +30,8 @@ def client(app):
 
 def signed_in(app, database, name, role):
     client = app.test_client()
-    with patch.multiple("alienminds.collection.accounts", **_REMEMBERED):
-        accept_invitation(database, invite(database, "test", role), name, PASSWORD)
-        assert client.post("/admin/login", data={"name": name, "password": PASSWORD}).status_code == 302
+    accept_invitation(database, invite(database, "test", role), name, PASSWORD)
+    assert client.post("/admin/login", data={"name": name, "password": PASSWORD}).status_code == 302
     return client
 
 

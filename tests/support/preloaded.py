@@ -7,6 +7,8 @@ from pkgutil import walk_packages
 import alienminds
 
 _SLOW_TO_IMPORT = [
+    "matplotlib.backends.backend_pdf",
+    "matplotlib.backends.backend_svg",
     "matplotlib.figure",
     "psycopg",
     "pytest",

@@ -1,6 +1,7 @@
 """The first admin, invitations, passwords, and who may use which route."""
 
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from html import unescape
 from itertools import islice
@@ -9,7 +10,9 @@ from threading import Event
 import pytest
 
 from alienminds.collection import signing_in
+from alienminds.collection.accounts import create_first_admin
 from alienminds.collection.audit import log_alone
+from alienminds.errors import Forbidden
 from alienminds.store.database import Database
 from alienminds.store.faults import StorageFault
 from alienminds.store.revisions import upgrade
@@ -96,6 +99,18 @@ def test_a_new_password_or_removal_ends_sessions(admin, reader, client):
         "only admin"
         in admin.post("/admin/accounts/role", data={"name": "owner", "role": ""}, follow_redirects=True).text
     )
+
+
+@pytest.mark.parametrize("quick_signing_in", ["is off"])
+def test_a_password_has_a_slow_hash_and_a_wrong_one_a_pause(sqlite, quick_signing_in):
+    create_first_admin(sqlite, "owner", PASSWORD)
+    ((stored,),) = sql(sqlite, "SELECT password_hash FROM accounts")
+    method, cost, *_ = stored.split(":")
+    assert (method, int(cost) >= 2**15) == ("scrypt", True)
+    started = time.monotonic()
+    with pytest.raises(Forbidden):
+        signing_in.check_login(sqlite, "owner", "wrong", "a browser")
+    assert time.monotonic() - started >= 0.2
 
 
 def test_guessing_is_throttled(admin, client, database):
@@ -219,7 +234,6 @@ def test_strangers_cannot_lock_out_a_browser_that_signed_in_before(admin, reader
 
 def test_a_flood_of_attempts_holds_few_threads_and_no_known_browser(app, admin, database, monkeypatch):
     let_go, matches = Event(), signing_in.password_matches
-    monkeypatch.setattr(signing_in, "REST_SECONDS", 0)
     monkeypatch.setattr(
         signing_in, "password_matches", lambda *given: matches(*given) if PASSWORD in given else not let_go.wait(60)
     )

@@ -4,6 +4,7 @@ import io
 import json
 from urllib.parse import quote
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -29,6 +30,7 @@ content = st.recursive(
 )
 
 
+@pytest.mark.long
 def test_any_route_with_any_input(app, admin, database):
     open_study(database)
     token = Visitor(app).play("b2.t1").url.rpartition("/")[2]

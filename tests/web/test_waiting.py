@@ -13,8 +13,9 @@ from alienminds.progress import shown_by, stage
 from alienminds.reporting.exports.downloads import DOWNLOADS, write_download
 from alienminds.simulation.simulate import simulate
 from alienminds.web.admin import waiting
+from tests.support.forks import forked
 from tests.support.helpers import open_study, sql
-from tests.support.processes import COMMAND, run
+from tests.support.processes import COMMAND
 
 KEY = "0123456789abcdef" * 2
 
@@ -83,4 +84,4 @@ def test_analyze_shows_its_stages_on_a_terminal_alone(database, tmp_path):
                 shown += more
     for line in ("Reading participants  7/7", "Modelling participants  7/7", r"Drawing figures  (\d+)/\1"):
         assert re.search(line, shown.decode())
-    assert run(*arguments).stderr == ""
+    assert forked(*arguments).stderr == ""

@@ -1,11 +1,8 @@
 """A mechanism from outside works like the built-in ones, and other studies do not notice it."""
 
 import json
-import os
 import pickle
 import re
-import subprocess
-import sys
 from collections import Counter
 from itertools import product
 from pathlib import Path
@@ -26,6 +23,7 @@ from alienminds.studies.settings import parse_settings, stored_settings
 from alienminds.web.admin.layout import task_fields
 from tests.plugins.networks import and_device
 from tests.support.commands import ok, refused, simulated
+from tests.support.forks import forked
 
 
 @pytest.fixture
@@ -40,10 +38,11 @@ def installed(install):
 
 
 def with_the_plugin(line):
-    command = [Path(sys.executable).with_name("alienminds"), *line.split()]
-    done = subprocess.run(command, env=os.environ | {"ALIENMINDS_PLUGINS": and_device.__file__}, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIENMINDS_PLUGINS", and_device.__file__)
+        done = forked(*line.split())
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def test_no_code_outside_a_mechanisms_folder_names_one():

@@ -8,17 +8,10 @@ from pytest import approx
 from scipy.stats import ttest_ind
 
 from alienminds.bayes.models.fits import ChoiceFitter
-from alienminds.plugins.networks.power import recovery
 from alienminds.web.app import create_app
 from tests.support.commands import ok, refused, results
 from tests.support.dashboard import signed_in
 from tests.support.simulated_studies import fitted_study, played
-
-
-@pytest.fixture
-def few_answers_fitted(monkeypatch):
-    """For tests that look only at the models of choosing a test."""
-    monkeypatch.setitem(recovery._WORK_FOR_A_MODEL, "answer", 0)
 
 
 def test_the_plan_for_experiment_2_matches_the_known_figures():

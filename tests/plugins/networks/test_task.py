@@ -277,10 +277,17 @@ def test_settings_that_cannot_work_are_refused(changes, message):
         parse_settings({"preset": "exp2"} | changes)
 
 
-@pytest.mark.parametrize("preset", ["puzzles", "devices-yoked", "four-aliens --set blocks=2"])
-def test_the_new_designs_can_be_planned(preset):
+NEW_DESIGNS = ["puzzles", "devices-yoked", "four-aliens --set blocks=2"]
+
+
+@pytest.mark.parametrize("preset", NEW_DESIGNS)
+def test_the_new_designs_can_be_planned(preset, few_answers_fitted, few_studies_drawn):
     plan, *yoked = results(f"plan --preset {preset}")["conditions"].values()
     assert [other["models"] for other in yoked] == [{}] * ("yoked" in preset)
     ideal = [model["accuracy"]["ideal_final"] for model in plan["models"].values()]
     assert 0.2 < min(ideal) <= max(ideal) < plan["ideal_best_zap"] + 0.12
+
+
+@pytest.mark.parametrize("preset", NEW_DESIGNS)
+def test_their_plans_can_be_put_in_words(preset, few_learners, few_studies_drawn):
     assert "Tests chosen by" in ok(f"plan --preset {preset} --set zapped_trials=1")

@@ -168,7 +168,8 @@ def test_the_form_of_the_most_conditions_can_be_sent(form, database):
 def test_each_text_of_a_composed_study_is_saved_where_its_readers_get_it(form, database):
     draft(database, "devices", **COMPOSED)
     page = form("texts")
-    page.save({name: f"DE {words}" for name, words in page.fields.items() if page.page.find("textarea", id=name)})
+    boxes = {box.get("id") for box in page.page.find_all("textarea")}
+    page.save({name: f"DE {words}" for name, words in page.fields.items() if name in boxes})
     warm, main, rate, ask = settings_of(database).conditions["high-no"].parts
     titles = [part.setup.text["block_title"] for part in (warm, main, rate)]
     assert titles == ["DE Practice", "DE A new device", "DE A new mineral"]
