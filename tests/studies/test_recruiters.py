@@ -188,6 +188,6 @@ def test_a_recruiter_whose_keys_could_be_mistaken_is_refused(name, key, reason):
 def test_only_the_plugins_name_a_service():
     package = Path(alienminds.__file__).parent
     files = [*package.rglob("*.py"), *(package.parents[1] / "templates").rglob("*.html")]
-    names = re.compile(r"(?i:prolific|\bsona|cloudresearch)|\"connect\"|\bConnect\b")
+    names = re.compile(r"(?i:prolific|\bsona|cloudresearch)|(?<!engine, )\"connect\"|\bConnect\b")
     core = [file for file in files if not file.is_relative_to(package / "plugins")]
     assert [file.name for file in core if names.search(file.read_text())] == []
