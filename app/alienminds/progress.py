@@ -41,6 +41,12 @@ def with_estimate(label: str, seconds: float) -> str:
     return f"{label} (roughly {round(count, -1) if count > 15 else round(count):,.0f} {unit} in all)"
 
 
+def estimated(seconds: float, part: str = "") -> AbstractContextManager[None]:
+    """For work of many stages. Meanwhile each label names this `part`, and says how long the whole should take."""
+    display = _display.get()
+    return shown_by(lambda label, total: display(with_estimate(f"{part}: {label}" if part else label, seconds), total))
+
+
 def counting(label: str, total: int, items: Iterable[Item]) -> Iterator[Item]:
     """A stage in which each item is done once the next is asked for."""
     with stage(label, total) as progress:

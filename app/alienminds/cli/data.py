@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .shared import progress_bar, set_option, tune_process
+from .shared import set_option, tune_process
 
 
 @click.command()
@@ -36,18 +36,8 @@ def simulate(
 
     database = existing_database()
     try:
-        with gathering_notes() as notes, progress_bar("Simulating", participants) as progress:
-            bots.simulate(
-                database,
-                slug,
-                participants,
-                learner,
-                changes,
-                seed=seed,
-                url=url,
-                concurrency=concurrency,
-                progress=progress,
-            )
+        with gathering_notes() as notes:
+            bots.simulate(database, slug, participants, learner, changes, seed=seed, url=url, concurrency=concurrency)
     except ModelFailed as error:
         raise click.ClickException(str(error)) from None
     for note in notes:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,9 @@ import click
 
 from ..progress import Progress
 from ..tuning import tune_for_analysis
+
+_BESIDE_THE_LABEL = 48
+"""Characters for the bar, the count and the time left."""
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -46,6 +50,9 @@ def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
         yield int
     else:
         template = "[%(bar)s]  %(label)s  %(info)s"
+        if len(label) + _BESIDE_THE_LABEL > shutil.get_terminal_size().columns:  # A line that wraps cannot be redrawn.
+            click.echo(label, err=True)
+            label = ""
         with click.progressbar(
             length=total, label=label, file=sys.stderr, show_pos=True, bar_template=template, width=16
         ) as bar:

@@ -1,6 +1,7 @@
 """Delete a study. One commit hides it, and small ones then remove its rows, so that other studies can still save."""
 
 import time
+from collections.abc import Collection
 
 from sqlalchemy import Connection, func, select
 
@@ -33,6 +34,13 @@ def delete_study(database: Database, who: str, slug: str, typed_name: str) -> No
         log(connection, who, "Deleted the study and all its data", study.slug)
     drop_erased_reports(database)
     finish_deletions(database)
+
+
+def delete_unplayed_bots(database: Database, ids: Collection[int]) -> None:
+    """Those of these simulated participants who have given no response."""
+    with database.write() as connection:
+        unplayed = _p.id.in_(ids), _p.data == "simulated", func.coalesce(_p.seq, 0) == 0
+        connection.execute(participants.delete().where(*unplayed))
 
 
 def finish_deletions(database: Database) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..collection.deletion import delete_unplayed_bots
 from ..collection.enrol import Arrival, enrol_all
 from ..collection.messages import Submitted
 from ..collection.runs import find_seat, find_seats, save, save_visits
@@ -15,12 +16,21 @@ from ..store.database import Database
 from ..studies.condition import Condition
 
 END = "The end"
+_SECONDS_FOR_A_STEP = 6e-5
+_SHARE_OF_MODELLING = 0.2
+"""A bot follows one model, where an analysis fits them all."""
 
 
 class Bot(NamedTuple):
     condition: str
     stimuli_seed: int
     player: Player
+
+
+def seconds_to_play(condition: Condition, learner: str) -> float:
+    """Roughly, for one bot."""
+    modelling = 0 if learner == "random" else sum(segment.task.modelling_seconds() for segment in condition.segments)
+    return _SECONDS_FOR_A_STEP * condition.screens + _SHARE_OF_MODELLING * modelling
 
 
 def respond(player: Player, script: Script, view: Json) -> Submitted:
@@ -56,10 +66,15 @@ def simulated_record(condition: Condition, participant: int, player: Player, rng
 def play_directly(database: Database, slug: str, bots: Sequence[Bot]) -> None:
     """The bots share one commit to enrol and one to save, and hold no lock while they play."""
     arrivals = [Arrival(data="simulated", condition=bot.condition, seed=bot.stimuli_seed) for bot in bots]
-    with database.write() as connection:
-        seats = find_seats(connection, enrol_all(connection, slug, arrivals))
-    visits = {seat.row.token: _play(seat.run, bot.player) for seat, bot in zip(seats, bots, strict=True)}
-    save_visits(database, visits)
+    seats = []
+    try:
+        with database.write() as connection:
+            seats = find_seats(connection, enrol_all(connection, slug, arrivals))
+        visits = {seat.row.token: _play(seat.run, bot.player) for seat, bot in zip(seats, bots, strict=True)}
+        save_visits(database, visits)
+    except BaseException:  # Ctrl+C, or a model that fails, would leave them as people who never finish.
+        delete_unplayed_bots(database, [seat.row.id for seat in seats])
+        raise
 
 
 def jump(database: Database, token: str, phase: str) -> None:

@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from statistics import fmean
 
 import numpy as np
 
 from ..collection.signed_links import SignedLink
-from ..progress import Progress
+from ..progress import Progress, stage, with_estimate
 from ..reporting.quotas import slots_held
 from ..store.database import Database
 from ..store.home import secret_key
 from ..store.studies import Study, find_study
-from .direct import Bot, play_directly
+from .direct import Bot, play_directly, seconds_to_play
 from .remote import Server
 
 RESPONSES_IN_A_COMMIT = 2000
 """Real participants' saves may be waiting behind it."""
+_SECONDS_IN_A_COMMIT = 2
+"""So that slow bots still show progress, and an interruption loses few."""
 
 
 def simulate(
@@ -29,7 +32,6 @@ def simulate(
     seed: int | None = None,
     url: str | None = None,
     concurrency: int = 1,
-    progress: Progress = int,
 ) -> None:
     """One seed gives the same bots, with the same stimuli and answers, directly or through a server."""
     with database.read() as connection:
@@ -44,19 +46,21 @@ def simulate(
         condition_name = min(held, key=lambda name: (held[name], bool(conditions[name].watches)))
         held[condition_name] += 1
         waves[bool(conditions[condition_name].watches)].append((condition_name, rng))
-    for wave in waves:
-        bots = (
-            Bot(condition_name, int(rng.integers(2**53)), makers[condition_name](rng)) for condition_name, rng in wave
-        )
-        if url:
-            _through_server(Server(url, concurrency), study, bots, concurrency, progress)
-        else:
-            _directly(database, study, bots, progress)
+    seconds = fmean(seconds_to_play(condition, learner) for condition in conditions.values())
+    # How quickly a server answers is not known until it does.
+    with stage(with_estimate("Simulating", 0 if url else participants * seconds), participants) as progress:
+        for wave in waves:
+            bots = (Bot(name, int(rng.integers(2**53)), makers[name](rng)) for name, rng in wave)
+            if url:
+                _through_server(Server(url, concurrency), study, bots, concurrency, progress)
+            else:
+                _directly(database, study, bots, seconds, progress)
 
 
-def _directly(database: Database, study: Study, bots: Iterator[Bot], progress: Progress) -> None:
+def _directly(database: Database, study: Study, bots: Iterator[Bot], seconds_each: float, progress: Progress) -> None:
     steps = max(len(condition.script.steps) for condition in study.settings.conditions.values())
-    while group := list(islice(bots, max(1, RESPONSES_IN_A_COMMIT // steps))):
+    at_once = max(1, min(RESPONSES_IN_A_COMMIT // steps, int(_SECONDS_IN_A_COMMIT / seconds_each)))
+    while group := list(islice(bots, at_once)):
         play_directly(database, study.slug, group)
         progress(len(group))
 

@@ -197,9 +197,10 @@ class Comparison:
             softmax(logs + np.log(self.pooled.weights).astype(logs.dtype))
             @ np.eye(len(families), dtype=logs.dtype)[owner]
         )
-        own, share = posterior[:, guessers], posterior[:, guessers].mean()
+        # Where nearly everyone guesses, 1 - own would be all rounding.
+        own, other = posterior[:, guessers].astype(float), np.delete(posterior, guessers, 1).sum(1, float)
         # Where everyone is noisy, the prior alone would call people guessers. Their own responses must say so.
-        guesses = own * (1 - share) * (1 - CLEAR) >= (1 - own) * share * CLEAR
+        guesses = own * other.mean() * (1 - CLEAR) >= other * own.mean() * CLEAR
         best = posterior.argmax(1)
         is_clear = (posterior.max(1) >= CLEAR) & ((best != guessers) | guesses)
-        return Strategies(families, posterior, np.where(is_clear, best, -1), float(share))
+        return Strategies(families, posterior, np.where(is_clear, best, -1), float(own.mean()))

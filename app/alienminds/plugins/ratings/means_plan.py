@@ -14,4 +14,4 @@ def simulate(task: Task, participants: int, rng: np.random.Generator, learners: 
     return means.simulate(task, participants, rng, {PLANNED_NOISE.name: f"{PLANNED_NOISE.default:g}", **learners})
 
 
-PLANNER = Planner(simulate, means.present)
+PLANNER = Planner(simulate, means.present, seconds=means.seconds)

@@ -32,6 +32,7 @@ STRATEGIES = ((0.0, 0.0), (2.0, 0.0), (2.0, np.inf))
 _BETWEEN = ((0.5, 2.0), (1.0, 2.0), (2.0, 2.0))
 _TRIALS_FOR_A_LEARNER = 64_000
 _STUDIES = 20
+_SECONDS_FOR_A_TRIAL = 3e-5
 
 
 def _play(
@@ -45,11 +46,19 @@ def _play(
     return words, said_cause, said_cause == (truths == CAUSE)[..., None]
 
 
+def _pool(task: TwoChoice) -> int:
+    return int(np.clip(_TRIALS_FOR_A_LEARNER // (task.blocks * task.trials), 20, 400))
+
+
+def seconds(task: TwoChoice) -> float:
+    return _SECONDS_FOR_A_TRIAL * _pool(task) * task.blocks * task.trials
+
+
 def simulate(task: TwoChoice, participants: int, rng: np.random.Generator, learners: Mapping[str, str]) -> Json:
     """The three strategies are always simulated. Measures are of their mixture, unless `gamma` or `delta` is set."""
     values = read_parameters("of a plan", fitting.RULES["bayesian"], learners)
     own = ((values["gamma"], values["delta"]),) if learners.keys() & {"gamma", "delta"} else ()
-    pool = int(np.clip(_TRIALS_FOR_A_LEARNER // (task.blocks * task.trials), 20, 400))
+    pool = _pool(task)
     ideal = _play(task, np.zeros(5 * pool), np.inf, np.inf, rng)[2].mean((0, 1))
     found, errors, scores = [], [], {}
     kinds_fitted = tuple(dict.fromkeys((*STRATEGIES, *(own or _BETWEEN))))
@@ -166,4 +175,4 @@ def _accuracy_chart(results: Json) -> Chart:
     return Chart(data, caption, (5.2, 2.8), draw)
 
 
-PLANNER = Planner(simulate, present)
+PLANNER = Planner(simulate, present, seconds=seconds)

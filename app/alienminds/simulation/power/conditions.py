@@ -30,9 +30,7 @@ def simulate(
 ) -> Json:
     """`measures` are over all of the task's blocks, and `differences` are each person's between two levels."""
     segments, planner = analysed_segments(condition, task), planner_of(task)
-    task_set = TaskSet.in_full(*(segment.task for segment in segments))
-    if sum(segment.task.block_count for segment in condition.segments) > condition.block_count:
-        task_set = task_set._replace(shown=partial(_shown, condition, segments))
+    task_set = _task_set(condition, segments)
     pairs = list(_pairs(segments, factors, task_set.shown(_PEOPLE_FOR_SHARES, np.random.default_rng(seed))))
     if not isinstance(planner, PoolingPlanner):
         return _one_by_one(planner, segments, pairs, participants, seed, learners)
@@ -43,6 +41,20 @@ def simulate(
         own = {name: x._replace(values=x.values - other[name].values) for name, x in one.items() if name in other}
         differences += [about | {"measure": name} | found for name, found in summaries(own).items()]
     return results | {"measures": summaries(measures_on(range(len(segments)))), "differences": differences}
+
+
+def seconds_to_simulate(condition: Condition, task: str) -> float:
+    segments, planner = analysed_segments(condition, task), planner_of(task)
+    if isinstance(planner, PoolingPlanner):
+        return planner.seconds(_task_set(condition, segments))
+    return sum(planner.seconds(segment.task) for segment in segments)
+
+
+def _task_set(condition: Condition, segments: Sequence[Segment]) -> TaskSet:
+    task_set = TaskSet.in_full(*(segment.task for segment in segments))
+    if sum(segment.task.block_count for segment in condition.segments) > condition.block_count:
+        return task_set._replace(shown=partial(_shown, condition, segments))
+    return task_set
 
 
 def summaries(measures: Mapping[str, Measure]) -> Json:

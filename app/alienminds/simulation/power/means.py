@@ -15,8 +15,8 @@ from ...reporting.analysis.document import Grid, Item
 from ...reporting.analysis.numbers import written
 from ...reporting.analysis.sample import Person
 from ...reporting.analysis.tables import fill_from_records
-from ...studies.settings import DEFAULT_CONDITION, stored_settings
-from ..direct import simulated_record
+from ...studies.settings import DEFAULT_CONDITION, Settings, stored_settings
+from ..direct import seconds_to_play, simulated_record
 from .conditions import summaries
 from .planners import Planner
 
@@ -47,12 +47,20 @@ def default_learner(task: Task) -> str:
     return "ideal"
 
 
+def seconds(task: Task) -> float:
+    settings, bots = _study_and_bots(task)
+    return bots * seconds_to_play(settings.base, "ideal")
+
+
+def _study_and_bots(task: Task) -> tuple[Settings, int]:
+    settings = stored_settings({"task": task.name, **task.model_dump(mode="json")})
+    return settings, int(np.clip(_STEPS_IN_ALL // settings.base.screens, _FEWEST_BOTS, _MOST_BOTS))
+
+
 def _measured(
     task: Task, learner: str, options: Mapping[str, str], rng: np.random.Generator
 ) -> tuple[dict[str, Measure], int]:
-    settings = stored_settings({"task": task.name, **task.model_dump(mode="json")})
-    make_player = task.learner(learner, options)
-    bots = int(np.clip(_STEPS_IN_ALL // settings.base.screens, _FEWEST_BOTS, _MOST_BOTS))
+    (settings, bots), make_player = _study_and_bots(task), task.learner(learner, options)
     records = [
         simulated_record(settings.base, number, make_player(own), own)
         for number, own in enumerate(counting("Simulating participants", bots, rng.spawn(bots)), 1)
@@ -70,4 +78,4 @@ def present(results: Json) -> Iterator[Item]:
     yield Grid("The simulated participants' measures", ["Measure", "Mean", "SD between participants"], rows)
 
 
-PLANNER = Planner(simulate, present)
+PLANNER = Planner(simulate, present, seconds=seconds)

@@ -6,14 +6,15 @@ from itertools import product
 from ... import __version__
 from ...engine.run import Json
 from ...errors import Refusal
+from ...progress import estimated
 from ...reporting.analysis.document import Attachment, Document, Item, Note, Section
 from ...reporting.analysis.layout import task_named
 from ...reporting.analysis.numbers import plain
 from ...reporting.analysis.procedure import procedure, settings_as_json
 from ...reporting.analysis.within import analysed_segments, analysed_tasks, in_words, within_factors
-from ...studies.settings import Settings
+from ...studies.settings import Condition, Settings
 from . import contrasts, factors
-from .conditions import simulate
+from .conditions import seconds_to_simulate, simulate
 from .planners import planner_of
 from .preregistration import preregistration
 
@@ -40,8 +41,9 @@ def plan(
         raise Refusal(f"An effect size is above 0 and at most {LARGEST_EFFECT}, in standard deviations.")
     if not (tasks := analysed_tasks(settings.conditions.values())):
         raise Refusal("There is nothing to plan for, as the study has no blocks but for practice.")
+    seconds = sum(seconds_to_simulate(own, task) for task in tasks for own in _conditions_with(settings, task).values())
     first, *others = (
-        _task_plan(settings, task, participants, _learners_of(task, tasks, learners), effect_size, seed)
+        _task_plan(settings, task, participants, _learners_of(task, tasks, learners), effect_size, seed, seconds)
         for task in tasks
     )
     about = {"name": name, "alienminds": __version__, "seed": seed, "learners": dict(learners)}
@@ -56,18 +58,29 @@ def _learners_of(task: str, tasks: Sequence[str], learners: Mapping[str, str]) -
     return {key: text for key, text in plain_keys.items() if task == tasks[0] or key == "lapse"} | own
 
 
+def _conditions_with(settings: Settings, task: str) -> dict[str, Condition]:
+    return {name: condition for name, condition in settings.conditions.items() if analysed_segments(condition, task)}
+
+
 def _task_plan(
-    settings: Settings, task: str, participants: int, learners: Mapping[str, str], effect_size: float, seed: int
+    settings: Settings,
+    task: str,
+    participants: int,
+    learners: Mapping[str, str],
+    effect_size: float,
+    seed: int,
+    seconds_in_all: float,
 ) -> Json:
-    own = {name: condition for name, condition in settings.conditions.items() if analysed_segments(condition, task)}
-    within = within_factors(own.values(), task)
-    # Every condition starts from the same seed, so that chance makes no difference between like ones.
-    conditions = {
-        name: settings_as_json(condition)
-        | {"procedure": " ".join(procedure(condition)), "participants": participants}
-        | simulate(condition, task, within, participants, seed, learners)
-        for name, condition in own.items()
-    }
+    own = _conditions_with(settings, task)
+    within, conditions = within_factors(own.values(), task), {}
+    for number, (name, condition) in enumerate(own.items(), 1):
+        about = settings_as_json(condition) | {
+            "procedure": " ".join(procedure(condition)),
+            "participants": participants,
+        }
+        with estimated(seconds_in_all, f"Condition {number} of {len(own)}" if len(own) > 1 else ""):
+            # Every condition starts from the same seed, so that chance makes no difference between like ones.
+            conditions[name] = about | simulate(condition, task, within, participants, seed, learners)
     crossed = {name: list(levels) for name, levels in settings.factors.items()}
     by_levels = {tuple(map(condition.levels.get, crossed)): name for name, condition in settings.conditions.items()}
     cells = [by_levels[cell] for cell in product(*crossed.values())] if crossed else list(own)

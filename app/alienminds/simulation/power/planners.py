@@ -11,6 +11,8 @@ from ...registry import Catalogue, resolved
 from ...reporting.analysis.analysis import Measure
 from ...reporting.analysis.document import Item
 
+_USUAL_SECONDS = 0.3
+
 
 class Planner(NamedTuple):
     simulate: Callable[[Any, int, np.random.Generator, Mapping[str, str]], Json]
@@ -18,6 +20,8 @@ class Planner(NamedTuple):
     present: Callable[[Json], Iterable[Item]]
     preregistered: Callable[[Json], Iterable[str]] = lambda conditions: ()
     """Takes the results by condition, and gives sentences for the preregistration's section on the sample size."""
+    seconds: Callable[[Any], float] = lambda task: _USUAL_SECONDS
+    """Roughly how long `simulate` takes, so that a long plan can say so at its start."""
 
 
 class TaskSet(NamedTuple):
@@ -45,6 +49,7 @@ class PoolingPlanner(NamedTuple):
     simulate: Callable[[TaskSet, int, np.random.Generator, Mapping[str, str]], Simulated]
     present: Callable[[Json], Iterable[Item]]
     preregistered: Callable[[Json], Iterable[str]] = lambda conditions: ()
+    seconds: Callable[[TaskSet], float] = lambda task_set: _USUAL_SECONDS
 
 
 PLANNERS = Catalogue[Planner | PoolingPlanner | str]("planner")

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from alienminds import __version__
 from alienminds.bayes.graphs.candidates import MOST_NODES
+from alienminds.bayes.models.costs import seconds_to_model
 from alienminds.engine.frames import Tables
 from alienminds.engine.record import Column
-from alienminds.progress import counting
+from alienminds.progress import counting, with_estimate
 from alienminds.reporting.exports.psychds import write_dataset
 from alienminds.reporting.exports.tables import chosen_tables
 from alienminds.spreadsheet import as_text_cell
@@ -25,6 +26,8 @@ from .trials import TrialFile
 NAME = "predictions"
 """Stands for the study in the names of the files."""
 _ROWS_IN_A_BATCH = 50_000
+_SECONDS_FOR_A_ROW = 4e-6
+"""To make and write its tables, however few the networks."""
 _LABEL = Column("participant", "string", "The participant's label in the file.")
 
 
@@ -66,7 +69,9 @@ def _batches(study: StudyFile, wanted: Collection[str]) -> Iterator[Tables]:
     """Each holds whole participants."""
     batch: list[Block] = []
     blocks, rows = study.blocks, 0
-    for _, own in groupby(counting("Modelling blocks", len(blocks), blocks), attrgetter("participant")):
+    seconds = sum(seconds_to_model(block.world, block.schedule) for block in blocks)
+    label = with_estimate("Modelling blocks", seconds + _SECONDS_FOR_A_ROW * len(study.source.rows))
+    for _, own in groupby(counting(label, len(blocks), blocks), attrgetter("participant")):
         for block in own:
             batch.append(block)
             beliefs = len(block.shown) if "all_posteriors" in wanted else len(block.schedule.stages)

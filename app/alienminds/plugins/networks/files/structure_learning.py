@@ -10,7 +10,7 @@ from alienminds.bayes.trials import Mechanism
 from alienminds.engine.frames import Row, Tables, frame_of
 from alienminds.engine.record import BLOCK, PARTICIPANT, Column
 from alienminds.errors import Invalid, Refusal, checked
-from alienminds.progress import counting
+from alienminds.progress import counting, with_estimate
 from alienminds.spreadsheet import as_text_cell
 from alienminds.studies.part_tables import Columns
 from alienminds.studies.settings import parse_settings
@@ -78,7 +78,8 @@ def learn(
     # Every row is read before the long work starts, so that a bad one is named at once.
     trials = [block.trials if learner == "mcmc" else block.labelled_trials() for block in blocks]
 
-    each = counting("Modelling blocks", len(blocks), zip(blocks, trials, strict=True))
+    seconds = sum(_seconds(learner, len(block.columns), settings.sweeps) for block in blocks)
+    each = counting(with_estimate("Modelling blocks", seconds), len(blocks), zip(blocks, trials, strict=True))
 
     if learner == "constraints":
         rows = [_key(block) | _deduced(own, settings.level) for block, own in each]
@@ -105,6 +106,11 @@ def learn(
         notes.append(disagree if unsettled else "The chains agree in every block.")
 
     return _SAMPLED, batches(), method, notes
+
+
+def _seconds(learner: str, nodes: int, sweeps: int) -> float:
+    """Roughly, for one block, as measured on one core of a server. Its number of trials matters little."""
+    return 0.001 if learner == "constraints" else 0.0009 * sweeps * 1.35**nodes
 
 
 def _link_prior(given: str, nodes: int) -> bayes.NetworkPrior:

@@ -14,7 +14,7 @@ from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, Fitter
 from alienminds.bayes.models.learners import Learner
 from alienminds.bayes.models.model import Model, ModelFailed
 from alienminds.bayes.resampling import divide
-from alienminds.bayes.trials import Ints
+from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.learners import read_parameters
 from alienminds.engine.run import Json
 from alienminds.errors import Refusal
@@ -43,6 +43,8 @@ _WORK_FOR_MEASURES = 200_000_000
 """Learners who are only measured, and not fitted, cost much less."""
 _FEWEST_LEARNERS, _MOST_LEARNERS = 4, 1000
 _PEOPLE_TO_COUNT_WORK = 10
+_LEAST_SECONDS, _SHARE_OF_MODELLING = 2.5, 0.4
+"""As measured. Each simulated person is fitted with one kind of model, where a report fits both."""
 
 
 def _values(model: Model, learners: Mapping[str, str]) -> dict[str, float]:
@@ -57,10 +59,7 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
     if unknown := learners.keys() - known:
         raise Refusal(f"No learner has the setting {min(unknown)[:40]}. Choose from {', '.join(known)}.")
     values = {model.name: _values(model, learners) for model in every}
-    times = task_set.shown(_PEOPLE_TO_COUNT_WORK, rng).mean(0)
-    work = {kind: max(1, times @ [_work(task)[kind] for task in task_set.tasks]) for kind in _WORK_FOR_A_MODEL}
-    pools = {kind: _affordable(_WORK_FOR_A_MODEL[kind] / work[kind]) for kind in work}
-    measured = max(*pools.values(), _affordable(_WORK_FOR_MEASURES / work["zap"]))
+    pools, measured = _pools(task_set, task_set.shown(_PEOPLE_TO_COUNT_WORK, rng).mean(0))
     pool = Pool(task_set, measured, rng)
 
     def people(model: str, count: int, own: np.random.Generator) -> Iterable[Batch]:
@@ -101,7 +100,9 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
             failures += f" The model “{model.title}” failed on this design, and is left out."
         if found["is_fitted"]:
             recovered[kind][model.name] = found | {"title": model.title}
-    results = _observers(people(TYPICAL_LEARNER, max(pools.values()), rng), rng) | {
+    with stage("Simulating the ideal observer"):
+        results = _observers(people(TYPICAL_LEARNER, max(pools.values()), rng), rng)
+    results |= {
         "simulated_people": pools,
         "learners_used": _in_words(learners) + failures,
         "models": recovered["zap"],
@@ -112,6 +113,20 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
         for position, batch in pool.play(TYPICAL_LEARNER, values[TYPICAL_LEARNER], measured, rng):
             add_by_person(sums[position], measured, batch.person, _measure(task_set.tasks[position], batch, rng))
     return Simulated(results, lambda positions: main_measures(_total(sums[position] for position in positions)))
+
+
+def seconds(task_set: TaskSet) -> float:
+    times = task_set.shown(_PEOPLE_TO_COUNT_WORK, np.random.default_rng(0)).mean(0)
+    pools, each = _pools(task_set, times)[0], times @ [task.modelling_seconds() for task in task_set.tasks]
+    people = pools["zap"] * len(CHOICE) + pools["answer"] * len(ANSWER)
+    return float(_LEAST_SECONDS + _SHARE_OF_MODELLING * people * each)
+
+
+def _pools(task_set: TaskSet, times: Floats) -> tuple[dict[str, int], int]:
+    """How many people are fitted for each kind of model, and how many are measured. Each task is had so many times."""
+    work = {kind: max(1, float(times @ [_work(x)[kind] for x in task_set.tasks])) for kind in _WORK_FOR_A_MODEL}
+    pools = {kind: _affordable(_WORK_FOR_A_MODEL[kind] / work[kind]) for kind in work}
+    return pools, max(*pools.values(), _affordable(_WORK_FOR_MEASURES / work["zap"]))
 
 
 def _work(task: Zapper) -> dict[str, int]:

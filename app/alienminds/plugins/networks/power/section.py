@@ -11,7 +11,7 @@ from alienminds.reporting.analysis.drawing import COLOURS, GREY, MARKERS, WIDTH,
 from alienminds.reporting.analysis.numbers import UNDEFINED, counted, written
 from alienminds.simulation.power.planners import PoolingPlanner
 
-from .recovery import IDEALS, POWERS, STUDIES, simulate
+from .recovery import IDEALS, POWERS, STUDIES, seconds, simulate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -127,4 +127,4 @@ def preregistered(conditions: Json) -> Iterator[str]:
                 )
 
 
-PLANNER = PoolingPlanner(simulate, present, preregistered)
+PLANNER = PoolingPlanner(simulate, present, preregistered, seconds)
