@@ -12,6 +12,8 @@ PARTS = {
     "start": ("Starting", interfaces.start),
     "commands": ("Command: time, peak memory", interfaces.commands),
     "reports": ("`analyze --out`: time, peak memory", interfaces.reports),
+    "presets": ("Other presets: time, peak memory", interfaces.presets),
+    "tools": ("Command without a study: time, peak memory", interfaces.tools),
     "http": ("Download over HTTP: time, size", interfaces.downloads),
     "pages": ("Page in Chromium: median, worst", interfaces.pages),
     "library": ("Library", interfaces.library),

@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 from alienminds import bayes
 from alienminds.bayes import contingency
 from alienminds.bayes.models.choice import PAPER_MODELS
+from alienminds.bayes.tables.network import MOST_VARIABLES
 from alienminds.bayes.two_choice import fitting
 from alienminds.bayes.two_choice.clustering import cluster
 from alienminds.bayes.two_choice.least_squares import squared_errors
@@ -32,6 +33,8 @@ from tests.support.helpers import PASSWORD
 from tests.support.processes import COMMAND
 
 LOADS = 5
+PRESETS = {"blickets": 1, "coincidences": 1, "reasoning": 1, "fernbach": 1, "bramley": 10}
+"""With what each divides the number of participants. The last two are composed, and `bramley` is slow to model."""
 GENERAL_PAGES = ("/", "/new", "/plan", "/accounts", "/account", "/log")
 STUDY_PAGES = (
     *("", "/settings", "/conditions", "/texts", "/questions", "/manage", "/recruit", "/payments", "/data"),
@@ -103,16 +106,11 @@ def commands(bench):
         write_trials(path := home() / "trials.csv", size)
         return command("predict", path, "--out", home() / "predictions")
 
-    def score_tables():
-        write_tables(path := home() / "tables.csv", draw_tables(size))
-        return command("contingency", path)
-
     yield "`simulate`", simulate
     yield "`export`", export
     yield "`analyze --json`", partial(command, "analyze", "s", "--json")
     yield "`analyze --json`, of the export", analyze_export
     yield "`predict`, 4 `exp2` blocks each", predict
-    yield "`contingency`, a table each", score_tables
     for preset in ("exp1", "exp2"):
         options = "--preset", preset, "--participants", np.clip(size, FEWEST, MOST), "--out", home() / "plan.html"
         yield f"`plan` of `{preset}`, for {MOST:,} at most", partial(command, "plan", *options)
@@ -129,6 +127,72 @@ def reports(bench):
 
     for design in bench.designs:
         yield design, partial(report, design)
+
+
+def presets(bench):
+    """The tasks and compositions that the study of the other parts lacks."""
+
+    def study(design, people):
+        stack.close()
+        stack.enter_context(study_of(design, people, bench.kind, most_bots=50))
+        return home()
+
+    def run(folder, *arguments):
+        out = folder() / arguments[0]
+        return command(*arguments, "--out", out)
+
+    with ExitStack() as stack:
+        for design, divisor in PRESETS.items():
+            own = partial(run, cache(partial(study, design, max(1, bench.size // divisor))))
+            name = f"`{design}`" + (f", for 1 participant in {divisor}" if divisor > 1 else "")
+            yield f"`export` of {name}", partial(own, "export", "s")
+            yield f"`analyze --out` of {name}", partial(own, "analyze", "s")
+            if divisor == 1:
+                yield (
+                    f"`plan` of {name}",
+                    partial(own, "plan", "s", "--participants", np.clip(bench.size, FEWEST, MOST)),
+                )
+
+
+def write_network(path, variables):
+    """For `query`: each variable has the three before it as parents, so all of them bear on the last."""
+    rng, tables = np.random.default_rng(), []
+    for index in range(variables):
+        parents = [f"v{parent}" for parent in range(max(0, index - 3), index)]
+        chances = rng.uniform(0.05, 0.95, 2 ** len(parents)).tolist()
+        tables.append(f"[variables.v{index}]\nparents = {parents}\nchances = {chances}\n")
+    path.write_text("".join(tables))
+
+
+def write_cases(path, rows):
+    """For `learn`: 20 variables, each of which mostly copies one of two earlier ones."""
+    rng = np.random.default_rng()
+    cases = rng.integers(3, size=(rows, 20))
+    for index in range(2, 20):
+        copied = cases[np.arange(rows), rng.choice(rng.choice(index, 2, replace=False), rows)]
+        cases[:, index] = np.where(rng.random(rows) < 0.8, copied, cases[:, index])
+    np.savetxt(path, cases, "%d", ",", header=",".join(f"v{index}" for index in range(20)), comments="")
+
+
+def tools(bench):
+    """The commands that need no study."""
+
+    def score_tables():
+        write_tables(path := home() / "tables.csv", draw_tables(10 * bench.size))
+        return command("contingency", path)
+
+    def learn(method):
+        write_cases(path := home() / "cases.csv", 100 * bench.size)
+        return command("learn", path, "--method", method, "--out", home() / method)
+
+    def query():
+        write_network(path := home() / "network.toml", variables := min(bench.size, MOST_VARIABLES))
+        return command("query", path, "v0", "--given", f"v{variables - 1}=1")
+
+    yield "`contingency`, 10 tables each", score_tables
+    for method in ("search", "constraints", "order"):
+        yield f"`learn --method {method}`, 100 rows of 20 variables each", partial(learn, method)
+    yield f"`query`, a variable each, to {MOST_VARIABLES:,} at most", query
 
 
 def downloads(bench):

@@ -61,15 +61,16 @@ def serving(*arguments):
 
 
 @contextmanager
-def study_of(design, participants, kind="SQLite"):
-    """A fresh database whose study `s` has copies of up to 250 bots."""
+def study_of(design, participants, kind="SQLite", most_bots=250):
+    """A fresh database whose study `s` has copies of some bots."""
     with fresh_database(kind) as database:
         study = create_study(
             database, "benchmark", "s", DESIGNS[design] | {"bonus_per_point": "0.01", "bonus_cap": "2"}
         )
         if participants:
             learners = _LEARNERS.get(study.settings.base.task.name, [("ideal", {})])
-            fill(database, "s", participants, learners, max(n for n in range(1, 251) if participants % n == 0))
+            bots = max(n for n in range(1, most_bots + 1) if participants % n == 0)
+            fill(database, "s", participants, learners, bots)
         yield database
 
 
