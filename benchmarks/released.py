@@ -19,7 +19,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import psutil
 
 from benchmarks.interfaces import write_trials
-from benchmarks.measuring import command, print_table, timed, with_memory
+from benchmarks.measuring import Cost, command, print_table, timed, with_memory
 from benchmarks.setting import serving
 from tests.support.helpers import PASSWORD
 from tests.support.processes import COMMAND
@@ -28,8 +28,8 @@ COMMIT = "a349e66"
 ROOT = Path(__file__).parents[1]
 RUNS = 3
 DISTINCT_BOTS = 100
-FIVE_NODES = {"four-aliens": 10, "devices": 3}
-"""Participants. The release takes seconds for each."""
+FIVE_NODES = {"four-aliens": 2, "devices": 1}
+"""Participants, of whom there are then ten times as many. The release takes up to seconds for each."""
 MODEL_TABLES = ("posteriors", "beliefs", "zaps", "mixtures")
 """Those that the release has. Today's `export` and `predict` also fit every model to each person."""
 
@@ -108,18 +108,30 @@ def median(measure):
     return statistics.median_low(measure() for _ in range(RUNS))
 
 
-def five_nodes(preset, participants, backup, side):
-    about = f"five nodes, {participants} in `{preset}`"
-    with side.restored(backup) as (run, folder, _):
-        yield f"`export`, {about}", run("export", "s", "--out", folder / "export")
-        tables = only("participants", "blocks", "trials", *MODEL_TABLES)
-        yield f"`export`, only the release's tables, {about}", run("export", "s", "--out", folder / "same", *tables)
-        yield f"`analyze --out`, {about}", run("analyze", "s", "--out", folder / "report.html")
-        if preset == "devices":
-            with side.dashboard() as (fetch, fetch_with_memory):
-                yield "A five-node device replay: the server's first", fetch_with_memory("participants/1/blocks/1")
-                others = [timed(fetch, f"participants/1/blocks/{block}") for block in range(2, 2 + RUNS)]
-                yield "A five-node device replay: other blocks", statistics.median_low(others)
+def five_nodes(preset, backups, side):
+    """`backups` is by the number of participants. The difference between two of them leaves out the start-up."""
+    costs = {}
+    for participants, backup in backups.items():
+        with side.restored(backup) as (run, folder, _):
+            tables = only("participants", "blocks", "trials", *MODEL_TABLES)
+            costs[participants] = {
+                "`export`": run("export", "s", "--out", folder / "export"),
+                "`export`, only the release's tables": run("export", "s", "--out", folder / "same", *tables),
+                "`analyze --out`": run("analyze", "s", "--out", folder / "report.html"),
+            }
+    few, many = backups
+    for work in costs[few]:
+        about = f"{work}, five nodes in `{preset}`"
+        yield from ((f"{about}: {count} in all", costs[count][work]) for count in backups)
+        further = (costs[many][work].seconds - costs[few][work].seconds) / (many - few)
+        yield f"{about}: each further participant", Cost(further)
+
+
+def replays(backup, side):
+    with side.restored(backup), side.dashboard() as (fetch, fetch_with_memory):
+        yield "A five-node device replay: the server's first", fetch_with_memory("participants/1/blocks/1")
+        others = [timed(fetch, f"participants/1/blocks/{block}") for block in range(2, 2 + RUNS)]
+        yield "A five-node device replay: other blocks", statistics.median_low(others)
 
 
 def one_study(participants, backup, side):
@@ -146,9 +158,11 @@ def restoring(participants, backup, side):
 
 def pieces_of_work(release, folder, scaled):
     """Each takes a side, and yields names with their costs."""
-    for preset, most in FIVE_NODES.items():
-        backup = make_backup(release, folder / preset, scaled(most), preset, "--set", "nodes=5")
-        yield partial(five_nodes, preset, scaled(most), backup)
+    for preset, few in FIVE_NODES.items():
+        sizes = scaled(few), 10 * scaled(few)
+        backups = {n: make_backup(release, folder / f"{preset}-{n}", n, preset, "--set", "nodes=5") for n in sizes}
+        yield partial(five_nodes, preset, backups)
+    yield partial(replays, make_backup(release, folder / "replayed", 1, "devices", "--set", "nodes=5"))
     yield partial(one_study, scaled(1000), make_backup(release, folder / "study", scaled(1000), "exp1"))
     write_trials(folder / "trials.csv", scaled(10_000))
     yield partial(predicting, 80 * scaled(10_000), folder / "trials.csv")
