@@ -172,7 +172,8 @@ def largest_products(weights: NDArray[Any], table: NDArray[Any]) -> NDArray[Any]
             kept = np.flatnonzero(row > _NEGLIGIBLE)
             for rows in slices(len(kept), size):
                 products = table.take(some := kept[rows], 0)
-                products *= row[some, None]
+                if row.dtype != bool:  # Marks that are kept are all 1.
+                    products *= row[some, None]
                 np.maximum(found, products.max(0), out=found)
     else:
         for rows in slices(len(weights), 1 + _NUMBERS_AT_ONCE // table.size):

@@ -51,7 +51,8 @@ class Drawings:
     @cached_property
     def _before(self) -> list[Bools]:
         """A block starts from the empty network, which need not be a candidate."""
-        empty = ~self.world.candidates.parents.any(1)
+        candidates = self.world.candidates
+        empty = np.arange(len(candidates)) == candidates.find(np.zeros(candidates.nodes, np.intp))
         return [np.tile(empty, (len(self.history.words), 1)), *self.given][: len(self.seen)]
 
     @cached_property

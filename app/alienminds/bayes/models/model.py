@@ -64,7 +64,7 @@ class Model:
         """Those of one person's own fit."""
         return self.without_lapse if self.lapse is POSSIBLE_LAPSE else self.parameters
 
-    @property
+    @cached_property
     def defaults(self) -> dict[str, float]:
         return {parameter.name: parameter.default for parameter in self.parameters}
 

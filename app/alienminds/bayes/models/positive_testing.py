@@ -22,7 +22,7 @@ def downstream_shares(world: World, belief: Floats) -> Floats:
     """The largest share of a candidate's links that lie downstream of the nodes switched on: (..., tests)."""
     running = belief >= IN_THE_RUNNING * peak(belief)
     table = _downstream(world.candidates, zap_options(world.visible, world.tests))
-    shares: Floats = largest_products(running.reshape(-1, len(table)).astype(np.int16), table) / _WHOLE
+    shares: Floats = largest_products(running.reshape(-1, len(table)), table) / _WHOLE
     return shares.reshape(*belief.shape[:-1], table.shape[1])
 
 

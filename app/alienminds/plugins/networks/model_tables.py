@@ -1,6 +1,6 @@
 """The tables of the models' predictions, for a study's blocks or for blocks from a file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from itertools import permutations
 
@@ -108,8 +108,13 @@ def model_columns(nodes: int) -> dict[str, tuple[Column, ...]]:
     return tables | {"all_posteriors": ALL_POSTERIORS}
 
 
-def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
-    """The wanted tables among those of `model_columns`. Give all of a participant's blocks at once."""
+def model_tables(
+    blocks: Sequence[Block], wanted: Collection[str], also: Callable[[Ints, Batch], None] | None = None
+) -> Tables:
+    """The wanted tables among those of `model_columns`. Give all of a participant's blocks at once.
+
+    `also` is given each of the `batches`, so that the caller need not work out their beliefs again.
+    """
     makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps}
     parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
     import polars as pl
@@ -117,7 +122,7 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
     people, block_keys = numbered_people(blocks), pl.DataFrame(keys(blocks))
     grid = np.zeros((len(people) if "mixtures" in wanted else 0, *GRID))
     fitted = Fits(people) if "fits" in wanted else None
-    for indices, batch in batches(blocks, people) if parts or fitted or "mixtures" in wanted else ():
+    for indices, batch in batches(blocks, people) if parts or fitted or also or "mixtures" in wanted else ():
         for name, frames in parts.items():
             block, frame = makers[name](batch) if name in makers else _posteriors(batch, blocks[indices[0]].schedule)
             frames.append({**block_keys[indices[block]].to_dict(), "index": indices[block], **frame})
@@ -125,6 +130,8 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
             grid += batch.mixture_likelihoods(len(people))
         if fitted:
             fitted.add(batch)
+        if also:
+            also(indices, batch)
     tables = {name: joined(frames, "index") for name, frames in parts.items()}
     if "mixtures" in wanted:
         owners = np.array([people[block.participant] for block in blocks for _ in block.choices], np.intp)

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from alienminds import bayes
+from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.models.choice import CHOICE
 from alienminds.bayes.models.costs import seconds_to_model
+from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.blocks import Blocks
 from alienminds.engine.frames import Frame, Tables
 from alienminds.engine.phase import PlayerMaker, Wanted
@@ -33,6 +35,8 @@ from .stops import IDEAL_STOP, ideal_stops, stops_table
 
 if TYPE_CHECKING:
     from polars import DataFrame
+
+_SCORES = [name.format(x) for x in WHEN for name in ("{}_score", "{}_link_score", "ideal_{}_score")]
 
 
 class NetworkBlocks(Blocks[ZapperSettings]):
@@ -144,9 +148,11 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         blocks = self.read(records)
         by_participant: dict[int | str, Record] = {record.participant: record for record in records}
         owners = [by_participant[block.participant] for block in blocks]
-        tables = model_tables(blocks, wanted)
+        is_scored = not {*_SCORES}.isdisjoint(wanted.get("blocks", ()))
+        scores = {name: np.full(len(blocks), np.nan) for name in _SCORES if is_scored}
+        tables = model_tables(blocks, wanted, partial(self._score, scores) if scores else None)
         if "blocks" in wanted:
-            tables["blocks"] = self._blocks_table(blocks, owners, wanted["blocks"])
+            tables["blocks"] = self._blocks_table(blocks, owners, wanted["blocks"]) | scores
         if "trials" in wanted:
             tables["trials"] = self._trials_table(blocks, owners, wanted["trials"])
         if "stops" in wanted:
@@ -176,8 +182,6 @@ class NetworkBlocks(Blocks[ZapperSettings]):
                 frame[f"{which}_rt_ms"] = [response and response.rt_ms for response in given]
                 frame[f"{which}_presentations"] = [response and response.presentations for response in given]
                 frame[f"{which}_confidence"] = [response and response.answer for response in rated]
-        if any(name.endswith("_score") for name in wanted):
-            frame |= self._scores(blocks)
         if "points" in wanted or "paid_after" in wanted:
             points = self._points(blocks, owners)
             frame["points"] = points.points
@@ -209,21 +213,17 @@ class NetworkBlocks(Blocks[ZapperSettings]):
             frame["confidence"] = [response and response.answer for response in by_trial(Confidence.kind, 1)]
         return frame
 
-    def _scores(self, blocks: list[Block]) -> Frame:
-        """For each block, the scores of its first and final answers, and the ideal observer's, or else NaN."""
-        names = [name.format(x) for x in WHEN for name in ("{}_score", "{}_link_score", "ideal_{}_score")]
-        found = {name: np.full(len(blocks), np.nan) for name in names}
-        for indices, batch in batches(blocks):
-            assert batch.truth is not None
-            for column, (seen, last_name) in enumerate(batch.schedule.answers.items()):
-                # For someone who stopped before any test, the first answer is also the final one.
-                for name in WHEN.keys() & {last_name, self.task.asked.get(seen, last_name)}:
-                    answered = batch.world.candidates.shares(batch.answers[:, column])
-                    shares = np.stack([answered, best_shares(batch.history.belief([seen])[:, 0])], 1)
-                    scores = score_answers(batch.world.candidates, shares, batch.truth)
-                    found[f"{name}_score"][indices], found[f"ideal_{name}_score"][indices] = scores.exact.T
-                    found[f"{name}_link_score"][indices], _ = scores.links.T
-        return dict(found)
+    def _score(self, found: Mapping[str, Floats], indices: Ints, batch: Batch) -> None:
+        """Fills in the scores of the batch's first and final answers, and the ideal observer's."""
+        assert batch.truth is not None
+        for column, (seen, last_name) in enumerate(batch.schedule.answers.items()):
+            # For someone who stopped before any test, the first answer is also the final one.
+            for name in WHEN.keys() & {last_name, self.task.asked.get(seen, last_name)}:
+                answered = batch.world.candidates.shares(batch.answers[:, column])
+                shares = np.stack([answered, best_shares(batch.history.belief([seen])[:, 0])], 1)
+                scores = score_answers(batch.world.candidates, shares, batch.truth)
+                found[f"{name}_score"][indices], found[f"ideal_{name}_score"][indices] = scores.exact.T
+                found[f"{name}_link_score"][indices], _ = scores.links.T
 
     def _points(self, blocks: list[Block], owners: list[Record]) -> Points:
         """NaN for a block that lacks its final answer."""
