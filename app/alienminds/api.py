@@ -24,7 +24,7 @@ from .engine.frames import Row
 from .engine.images import ImageName, Prose
 from .engine.in_dashboard import TEMPLATE_FOLDERS
 from .engine.instructions import Instructions
-from .engine.learners import read_parameters
+from .engine.learners import read_parameters, require_learner
 from .engine.phase import Phase, PlayerMaker
 from .engine.pretest import Pretest, picked
 from .engine.problems import ProblemTask
@@ -105,6 +105,7 @@ __all__ = [
     "picked",
     "read_parameters",
     "recruiter_setting",
+    "require_learner",
 ]
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,27}")

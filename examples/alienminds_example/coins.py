@@ -72,8 +72,7 @@ class Guesses(api.Blocks[Coins]):
 
     def learner(self, name: str, options: Mapping[str, str]) -> api.PlayerMaker:
         """This is optional. Without it, the task's only bots are those that guess."""
-        if name not in ("ideal", "random"):
-            raise api.Refusal(f"This study has no learner {name!r}. Choose from ideal, random.")
+        api.require_learner(name, ("ideal", "random"))
         lapse = api.read_parameters(name, [], options)["lapse"]
         return lambda rng: partial(self._answer, 1 if name == "random" else lapse, rng)
 

@@ -21,11 +21,17 @@ export const button = (key, click, kind = "") => h("button", { type: "button", c
 /** @type {(key: string, values?: Record<string, unknown>) => HTMLElement} */
 export const heading = (key, values) => h("h1", {}, ...words(key, values));
 
+/** The line above a heading. @type {typeof heading} */
+export const counter = (key, values) => h("p", { class: "count" }, ...words(key, values));
+
 /** @type {(...children: import("../shared/dom.js").Child[]) => HTMLElement} */
 export const card = (...children) => h("div", { class: "card" }, ...children);
 
-/** @type {(...children: import("../shared/dom.js").Child[]) => HTMLElement} */
+/** @type {typeof card} */
 export const actions = (...children) => h("div", { class: "actions" }, ...children);
+
+/** The button of a screen that asks nothing. @param {Respond} respond */
+export const nextButton = (respond, key = "next") => button(key, (event) => respond("next", event), "primary");
 
 /** The button that answers, once `answer` gives something. @type {(key: string, answer: () => unknown, respond: Respond) => HTMLElement} */
 export function submitButton(key, answer, respond) {

@@ -82,12 +82,12 @@ interface Task {
 	 * It is fetched once the first trial is answered.
 	 */
 	laterViews?: Record<string, URL>;
-	/** The ways of answering a pretest question. */
-	controls: Record<string, (step: Step, respond: Respond) => HTMLElement>;
+	/** The ways of answering a pretest question. Without one, its options are buttons. */
+	controls?: Record<string, (step: Step, respond: Respond) => HTMLElement>;
 	/** The picture for a page of instructions. */
-	picture(page: string): HTMLElement;
+	picture?(page: string): HTMLElement;
 	/** The picture for the start of a block. */
-	greeting(block: number, step?: Step): HTMLElement;
+	greeting?(block: number, step?: Step): HTMLElement;
 	/** Sheets that can be opened at any time, by the key of their title. */
 	sheets?: Record<string, () => HTMLElement>;
 }

@@ -1,13 +1,10 @@
 /** The screens that every task shares. */
 
 import { h } from "../shared/dom.js";
-import { actions, button, card, config, heading, prose, words } from "./page.js";
+import { actions, button, card, config, counter, heading, nextButton, prose, words } from "./page.js";
 import { openGuide, pictureOf } from "./tools.js";
 
-/** @type {(key: string, values: Record<string, unknown>) => HTMLElement} */
-const count = (key, values) => h("p", { class: "count" }, ...words(key, values));
-
-/** A pretest question's picture and buttons. @type {(step: Step, respond: Respond, picture: HTMLElement | false) => HTMLElement} */
+/** A pretest question's picture and buttons. @type {(step: Step, respond: Respond, picture?: HTMLElement | false) => HTMLElement} */
 export function options(step, respond, picture) {
 	const choice = (/** @type {string} */ name) => button(`check_${step.topic}_${name}`, (event) => respond(name, event));
 	return h("div", {}, picture, h("div", { class: "options" }, ...step.options.map(choice)));
@@ -25,7 +22,7 @@ export const sharedViews = (task) => ({
 			const { name, html } = config.guide[pages[page]];
 			const next = (/** @type {MouseEvent} */ event) => (page < reached ? turnTo(page + 1) : respond("next", event));
 			element.replaceChildren(
-				count(pages.length < config.guide.length ? "page_count_changed" : "page_count", {
+				counter(pages.length < config.guide.length ? "page_count_changed" : "page_count", {
 					page: page + 1,
 					total: pages.length,
 				}),
@@ -54,16 +51,16 @@ export const sharedViews = (task) => ({
 				notice,
 				h("p", { class: "count" }, ...words("check_count", step), ...(step.mistaken ? [] : [" · ", ...tries])),
 				title,
-				step.control === "own" ? options(step, respond, false) : task.controls[step.control](step, respond),
+				(task.controls?.[step.control] ?? options)(step, respond),
 				config.guide.length > 0 && actions(button("check_reread", () => openGuide(task), "link")),
 			),
 		};
 	},
 
 	block(step, respond) {
-		const start = button("start", (event) => respond("next", event), "primary");
+		const start = nextButton(respond, "start");
 		const element = card(
-			count("block_count", step),
+			counter("block_count", step),
 			heading("block_title"),
 			task.greeting?.(step.block, step),
 			h("p", {}, ...words(step.block > 1 || step.familiar ? "block_note" : "block_first_note")),

@@ -20,7 +20,7 @@ from .images import Prose
 from .instructions import Instructions
 from .phase import Phase
 from .pretest import CHECK, Pretest, Quiz
-from .questions import Words, as_option, numbers_as_text
+from .questions import Words, as_option, numbers_as_text, read_by_people
 from .steps import Pick
 
 MAX_ENTRIES = 100
@@ -31,7 +31,6 @@ OWN = "own_"
 """It begins the names of the steps and texts of what a study adds, so that they never clash with a task's."""
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
-_READ_BY_PEOPLE: Any = {"json_schema_extra": {"translated": True}}
 
 
 class Entry(BaseModel):
@@ -81,10 +80,10 @@ class PageEntry(Entry):
 class QuizEntry(Entry):
     needs = ("label", "options", "right_answer")
 
-    label: str = Field("", title="Question", max_length=500, **_READ_BY_PEOPLE)
-    options: tuple[Words, ...] = Field((), title="Options", max_length=8, fail_fast=True, **_READ_BY_PEOPLE)
+    label: str = read_by_people("", "Question", max_length=500)
+    options: tuple[Words, ...] = read_by_people((), "Options", max_length=8, fail_fast=True)
     right_answer: tuple[Words, ...] = Field((), title="Right answer", max_length=1)
-    why: str = Field("", title="Explanation", max_length=1000, **_READ_BY_PEOPLE)
+    why: str = read_by_people("", "Explanation", max_length=1000)
 
     _listed = field_validator("options", "right_answer", mode="before")(numbers_as_text)
 

@@ -35,7 +35,7 @@ _MOST_SLIDER_STEPS = 1000
 Words = Annotated[str, Field(min_length=1, max_length=200)]
 
 
-def _read_by_people(default: Any, title: str, **limits: Any) -> Any:
+def read_by_people(default: Any, title: str, **limits: Any) -> Any:
     return Field(default, title=title, json_schema_extra={"translated": True}, **limits)
 
 
@@ -54,14 +54,14 @@ class Question(TypedNumbers):
     )
 
     name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$", title="Column name")
-    label: str = _read_by_people(..., "Question", min_length=1, max_length=500)
+    label: str = read_by_people(..., "Question", min_length=1, max_length=500)
     kind: Literal["choice", "several", "likert", "slider", "number", "text"] = Field(title="Kind")
-    options: tuple[Words, ...] = _read_by_people((), "Options", max_length=300, fail_fast=True)
+    options: tuple[Words, ...] = read_by_people((), "Options", max_length=300, fail_fast=True)
     minimum: float = Field(default=-NO_LIMIT, title="Lowest")
     maximum: float = Field(default=NO_LIMIT, title="Highest")
-    low: str = _read_by_people("", "Words at the low end", max_length=200)
-    high: str = _read_by_people("", "Words at the high end", max_length=200)
-    right_answer: tuple[Words, ...] = _read_by_people((), "Right answer", max_length=50, fail_fast=True)
+    low: str = read_by_people("", "Words at the low end", max_length=200)
+    high: str = read_by_people("", "Words at the high end", max_length=200)
+    right_answer: tuple[Words, ...] = read_by_people((), "Right answer", max_length=50, fail_fast=True)
     """It makes the question an attention check. Any one of them will do, but several choices need exactly these."""
     required: bool = Field(default=False, title="Required")
     public: bool = Field(default=False, title="Public")

@@ -1,6 +1,7 @@
 """A task is its settings, which are its fields, and a list of phases."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar, Self, cast
 
 from pydantic import ConfigDict
@@ -35,6 +36,12 @@ class Task(TaskSettings, Timeline, InDashboard):
         """Pydantic's own copy would keep the phases and other cached values of the old settings."""
         values = {name: getattr(self, name) for name in type(self).model_fields} | dict(update or {})
         return cast(Self, type(self).model_construct(self.model_fields_set | {*(update or ())}, **values))
+
+    @classmethod
+    @cache
+    def defaults(cls) -> Mapping[str, Any]:
+        """The settings that have a default, as a study file would give them."""
+        return cls.model_construct().model_dump(mode="json")
 
     def traits(self) -> set[str]:
         """What is true of these settings. Of a text's variants, the one is shown whose traits are all among them."""

@@ -15,7 +15,6 @@ from .parts import MAX_PARTS, Part, PartSettings, Place, Segment
 from .paths import part_path
 from .presets import PRESETS
 from .setup import Setup
-from .text import TEXT
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,23}")
 
@@ -194,9 +193,8 @@ def _first_showings(
 
 
 def _inherited_text(study: Setup, setup: Setup) -> dict[str, str]:
-    """Tasks use the same keys for different things, so another task takes only the words that every study has."""
     if not study.options.text:
         return {}
     if setup.task.name == study.task.name:
         return own_texts.suiting(study.wording, setup.wording)
-    return {key: words for key, words in study.options.text.items() if key in TEXT or key in study.recruiter_text}
+    return {key: words for key, words in study.options.text.items() if study.is_in_every_task(key)}

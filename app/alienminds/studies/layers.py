@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
@@ -58,11 +57,6 @@ class Layer:
         return int(self.values.get("blocks", len(self.tables))) if self.tables else self.tasks[0].block_count
 
 
-@cache
-def _defaults(kind: type[Task]) -> Json:
-    return kind.model_construct().model_dump(mode="json")
-
-
 def read_layer(kind: type[Task], inherited: Json, given: Json, is_part: bool = False) -> Layer:
     """Problems that are tables, and a part's own lines, come once each unless the same layer sets `blocks`."""
     own = {key: value for key, value in given.items() if key in kind.model_fields}
@@ -81,7 +75,7 @@ def read_layer(kind: type[Task], inherited: Json, given: Json, is_part: bool = F
 
 def _with_room(kind: type[Task], inherited: Json, own: Json) -> tuple[Json, set[str]]:
     """What is inherited gives way where it would contradict the layer's own settings."""
-    values = _defaults(kind) | inherited | own
+    values = {**kind.defaults(), **inherited, **own}
     roomy = kind.making_room_for(values, own)
     adjusted = {key: value for key, value in roomy.items() if value is not values.get(key)}
     return inherited | own | adjusted, {*own, *adjusted}
@@ -105,7 +99,7 @@ def settled(kind: type[Task], above: Layer, given: Collection[str], below: Mappi
             faults[path if is_inherited else prefix + path] = why
     if above.tasks:
         return above.values, faults
-    values = to_jsonable_python(_defaults(kind) | above.values, fallback=str)
+    values = to_jsonable_python({**kind.defaults(), **above.values}, fallback=str)
     for key in kind.model_fields:
         if heirs := [layer for layer in below.values() if key not in layer.changed]:
             values |= next(({key: layer.values[key]} for layer in heirs if layer.tasks), {})

@@ -57,7 +57,7 @@ def change_notices(settings: Settings, earlier: Settings | None = None) -> list[
 def _starting_values(settings: Settings) -> Json:
     if settings.preset:
         return parse_settings({"preset": settings.preset}).values()
-    defaults = type(settings.base.task).model_construct().model_dump(mode="json") | Options().model_dump(mode="json")
+    defaults = {**settings.base.task.defaults(), **Options().model_dump(mode="json")}
     return defaults | {"conditions": {}, "factors": {}, "parts": []}
 
 

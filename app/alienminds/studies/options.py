@@ -39,9 +39,14 @@ Markdown = Annotated[str, Field(min_length=1, max_length=50_000)]
 Money = Annotated[Amount, Field(ge=0, le=1000, decimal_places=4)]
 
 
-def _setting(default: Any, group: str, title: str, description: str, **more: Any) -> Any:
+def declared(default: Any, title: str, description: str, extra: dict[str, Any], **limits: Any) -> Any:
+    """The field of a setting. If `default` is a function, it is called once for each study."""
     start = {"default_factory": default} if callable(default) else {"default": default}
-    return Field(title=title, description=description, json_schema_extra={"group": group}, **start, **more)
+    return Field(title=title, description=description, json_schema_extra=extra, **start, **limits)
+
+
+def _setting(default: Any, group: str, title: str, description: str, **limits: Any) -> Any:
+    return declared(default, title, description, {"group": group}, **limits)
 
 
 class Options(TypedNumbers):

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from ..registry import Catalogue, PluginError
 from ..typed_numbers import TypedNumbers
 from .links import Link
-from .options import Options
+from .options import Options, declared
 
 SWITCH = "admit_"
 """The setting that says whether a recruiter's people may start is this, followed by the recruiter's name."""
@@ -38,8 +38,7 @@ def recruiter_setting(default: Any, title: str, description: str, secret: bool =
 
     A secret setting grants credit for one listing, so it is never exported, cloned or shown to a read-only account.
     """
-    start = {"default_factory": default} if callable(default) else {"default": default}
-    return Field(title=title, description=description, json_schema_extra={"secret": secret}, **start, **limits)
+    return declared(default, title, description, {"secret": secret}, **limits)
 
 
 def admission_switch(title: str, description: str, default: bool = False) -> Any:

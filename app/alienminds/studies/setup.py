@@ -37,6 +37,10 @@ class Setup:
         """This release's standard texts."""
         return TEXT | dict(self.recruiter_text) | dict(self.task.text)
 
+    def is_in_every_task(self, key: str) -> bool:
+        """Tasks use the same keys for different things, so only such a text carries over to a part of another task."""
+        return key in TEXT or key in self.recruiter_text
+
     @cached_property
     def standard_text(self) -> dict[str, str]:
         """The kept texts, and this release's for any screen, or any design, that they have no words for."""

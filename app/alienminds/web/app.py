@@ -1,5 +1,6 @@
 """The Flask app: its settings, headers and error replies."""
 
+import json
 import mimetypes
 from datetime import timedelta
 from typing import Any
@@ -9,6 +10,7 @@ from flask import Response as FlaskResponse
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_wtf import CSRFProtect
+from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
@@ -73,6 +75,11 @@ class _RowId(IntegerConverter):
     regex = "[0-9]{1,9}"
 
 
+def _script_json(value: object) -> Markup:
+    """For a script element, which only `<` could end. `tojson` also escapes what attributes need, and every arrow."""
+    return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
+
+
 def _error(message: str, status: int) -> ResponseReturnValue:
     if request.is_json or request.path.startswith("/api/"):
         return jsonify(error=message), status
@@ -106,6 +113,7 @@ def create_app(given: Database | None = None) -> Flask:
         mimetypes.add_type(kind, suffix)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
+    app.jinja_env.filters["script_json"] = _script_json
     app.url_map.converters["id"] = _RowId
     app.extensions["database"] = given or open_database()
     app.extensions["database"].engine.dispose()  # gunicorn forks next, and workers cannot share connections.

@@ -12,4 +12,4 @@ function guess(step, respond) {
 const coin = () => h("p", { class: "code", "aria-hidden": "true" }, "◐");
 
 /** @type {Task} */
-export const task = { views: { guess }, controls: {}, picture: coin, greeting: coin };
+export const task = { views: { guess }, picture: coin, greeting: coin };

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from alienminds.api import TextGroup
 from alienminds.plugins.ratings.text import RATING_TEXT
-from alienminds.plugins.ratings.text_groups import SCALE
+from alienminds.plugins.ratings.text_groups import rating_group
 
 TEXT = RATING_TEXT | {
     "guide_machine": """# The blicket machine
@@ -78,13 +78,7 @@ def text_groups(has_choices: bool, history: bool, has_ratings: bool) -> Iterator
         "result_off": "If it does not",
         "object_name": "An object, for screen readers",
     }
-    rating = {
-        "question_rating": "Heading with the question",
-        "low_rating": "The low end of the scale",
-        "high_rating": "The high end of the scale",
-        "rating_submit": "Button to submit",
-    }
     yield TextGroup("Choosing a test", choosing, has_choices)
     yield TextGroup("A test", results)
     yield TextGroup("A test", {"history_title": "The list of tests, for screen readers"}, history)
-    yield TextGroup("Rating", rating | SCALE, has_ratings)
+    yield rating_group("rating", "rating")._replace(is_shown=has_ratings)

@@ -35,7 +35,8 @@ def _answering(task: ZapperSettings) -> Quiz:
         candidates = None
     several = task.answer == "grid"
     asks = NetworkAnswer(task.answer, task.nodes, candidates, several)
-    return Quiz(task.answer, {"control": "network", "candidates": candidates}, asks, "A>B|" * several + f"{other}>A")
+    solution = f"A>B|{other}>A" if several else f"{other}>A"
+    return Quiz(task.answer, {"control": "network", "candidates": candidates}, asks, solution)
 
 
 def _testing(task: ZapperSettings) -> Quiz:

@@ -10,9 +10,9 @@ from pydantic import Field, ValidationInfo, field_validator
 from alienminds import bayes
 from alienminds.bayes.trials import Mechanism as Process
 from alienminds.engine.task_settings import Notice
+from alienminds.keyed_lines import MOST_CHARACTERS, read_chance, read_keyed, split_numbers, write_keyed
 from alienminds.typed_numbers import read_number
 
-from .keyed_lines import MOST_CHARACTERS, read_chance, read_keyed, split_numbers, write_keyed
 from .mechanism import Mechanism
 from .network_lists import read_link, read_network
 from .network_settings import Priors, WithNetworks

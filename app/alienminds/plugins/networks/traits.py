@@ -34,14 +34,14 @@ def _mechanism_traits(task: ZapperSettings) -> set[str]:
 
 def zapper_traits(task: ZapperSettings) -> set[str]:
     networks = task.listed_networks or ()
-    is_list = task.candidates == "list"
+    own_list = task.networks.splitlines() if task.candidates == "list" else []
     after_each = task.answers == "after_each" and task.length > 1
     may_hold = {
         "several": task.nodes > 2,
         "not_paper": task.candidates != "paper",
         "listed": bool(networks),
         "empty": task.candidates == "all"
-        or any("none" in names for names in (networks, *task.listed_problems, task.networks.splitlines() * is_list)),
+        or any("none" in names for names in (networks, *task.listed_problems, own_list)),
         "one_trial": task.observed == 1,
         "many_trials": task.observed > 1,
         "one_test": task.tested == 1 and not task.ends_early,

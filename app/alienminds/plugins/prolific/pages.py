@@ -23,7 +23,7 @@ from ...reporting.quotas import free_slots, slots_held_from
 from ...studies.duration import estimated_minutes
 from ...web.admin.access import me
 from ...web.admin.recruiters import back_to_recruit, service_named
-from ...web.admin.shared import reporting
+from ...web.admin.shared import flashing_outcome
 from ...web.context import database
 from .client import Client, Listing, address
 from .drafts import DEVICES, Draft, Places
@@ -65,7 +65,7 @@ def connect(slug: str) -> ResponseReturnValue:
     service = _service(slug)
     # With this word in its name, the field is not written back into the page if the session has ended.
     token = request.form.get("token_password", "").strip().removeprefix("Token ")
-    with reporting("The study is connected to Prolific."):
+    with flashing_outcome("The study is connected to Prolific."):
         if not re.fullmatch(r"[!-~]{8,500}", token):
             raise Refusal("That is not an API token. Copy all of it from Prolific.")
         client = Client(token)
@@ -88,7 +88,7 @@ def disconnect(slug: str) -> ResponseReturnValue:
 @routes.post("/refresh")
 def refresh(slug: str) -> ResponseReturnValue:
     service = _service(slug)
-    with reporting("The listings are up to date."):
+    with flashing_outcome("The listings are up to date."):
         service.refresh()
     return back_to_recruit(service)
 
@@ -96,7 +96,7 @@ def refresh(slug: str) -> ResponseReturnValue:
 @routes.post("/follow")
 def follow_listing(slug: str) -> ResponseReturnValue:
     service = _service(slug)
-    with reporting("The listing is followed from now on."):
+    with flashing_outcome("The listing is followed from now on."):
         if not (ids := re.findall(r"\b[0-9a-f]{24}\b", request.form.get("listing", "").lower())):
             raise Refusal("Paste the address of the study's page on Prolific, or its ID of 24 letters and digits.")
         if not service.leads_here(listing := service.client.listing(ids[-1])):
@@ -175,7 +175,7 @@ def _confirm_cost(service: ProlificService, listing: Listing, places: int) -> st
 @routes.route("/<listing>/publish", methods=["GET", "POST"])
 def publish(slug: str, listing: str) -> ResponseReturnValue:
     service = _service(slug)
-    with reporting():
+    with flashing_outcome():
         if not (found := _listing(service, listing)).is_draft:
             raise Conflict("This listing has been published already.")
         if page := _confirm_cost(service, found, found.places):
@@ -189,7 +189,7 @@ def publish(slug: str, listing: str) -> ResponseReturnValue:
 def add_places(slug: str, listing: str) -> ResponseReturnValue:
     """The form gives the new total, so sending it twice adds the places once."""
     service = _service(slug)
-    with reporting():
+    with flashing_outcome():
         found = _listing(service, listing)
         places = checked(Places, {"places": request.values.get("places", "")}).places
         if found.is_draft or places <= found.places:
@@ -209,7 +209,7 @@ def change(slug: str, listing: str, action: str) -> ResponseReturnValue:
     if action not in _ACTIONS:
         raise NotFound("A listing can be paused, resumed or stopped, and a draft can be deleted.")
     transition, outcome = _ACTIONS[action]
-    with reporting():
+    with flashing_outcome():
         found = _listing(service, listing)
         if action == "resume" and (faults := service.faults_of(found)):
             raise Conflict(" ".join(faults))

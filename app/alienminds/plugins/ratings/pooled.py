@@ -1,6 +1,6 @@
 """The problems that one person rated in answer to one question, which may have had different settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +11,11 @@ from alienminds.bayes.trials import Floats, Ints
 
 if TYPE_CHECKING:
     from .rating_task import RatingTask
+
+
+def shared_models(predictions: Sequence[Mapping[str, object]]) -> list[str]:
+    """The models that every one of these has, in the order of the first."""
+    return [model for model in predictions[0] if all(model in own for own in predictions)]
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,7 @@ class Problems:
     def rivals(self) -> dict[str, Floats]:
         """Each problem is predicted with its own settings, by the models that apply to all of them."""
         each = [task.rivals() for task in self.tasks]
-        shared = [model for model in each[0] if all(model in own for own in each)]
-        return {model: np.concatenate([own[model] for own in each]) for model in shared}
+        return {model: np.concatenate([own[model] for own in each]) for model in shared_models(each)}
 
 
 class Rated(NamedTuple):

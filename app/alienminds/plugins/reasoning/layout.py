@@ -21,9 +21,14 @@ _SHAPES: dict[int, list[list[Point]]] = {
 MOST_VARIABLES = max(_SHAPES)
 
 
+def links_of(network: bayes.TableNetwork) -> list[tuple[str, str]]:
+    """Each as its cause and its effect."""
+    return [(parent, name) for name, variable in network.variables.items() for parent in variable.parents]
+
+
 def positions(network: bayes.TableNetwork) -> dict[str, Point]:
     """The arrangement whose arrows point down where they can, and are short. Ties go to the order of the list."""
-    links = [(parent, name) for name, variable in network.variables.items() for parent in variable.parents]
+    links = links_of(network)
 
     def cost(at: dict[str, Point]) -> float:
         against = sum(at[a][1] >= at[b][1] for a, b in links) + 2 * sum(at[a][1] > at[b][1] for a, b in links)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from alienminds import bayes
 from alienminds.bayes.tables.network import hint
 from alienminds.engine.problems import MAX_PROBLEMS, read_numbered
-from alienminds.plugins.networks.keyed_lines import split_lines
+from alienminds.keyed_lines import split_lines
 
 _LONGEST = 500
 _ASKED = re.compile(r"(\w+)(?: ?= ?1)?")

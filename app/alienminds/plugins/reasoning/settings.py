@@ -13,7 +13,7 @@ from alienminds.bayes.trials import Ints
 from alienminds.engine.problems import ProblemTask
 from alienminds.engine.task_settings import FormSection
 from alienminds.errors import Refusal
-from alienminds.plugins.networks.keyed_lines import MOST_CHARACTERS, read_keyed, write_keyed
+from alienminds.keyed_lines import MOST_CHARACTERS, read_keyed, require_short, write_keyed
 from alienminds.studies.files import read_toml
 
 from .contrasts import contrasted_pairs
@@ -77,8 +77,7 @@ class ReasoningSettings(ProblemTask):
     @field_validator("variables", mode="before")
     @classmethod
     def _tidied_network(cls, given: object) -> str:
-        if len(str(given)) > MOST_CHARACTERS:
-            raise ValueError(f"it can have at most {MOST_CHARACTERS:,} characters")
+        require_short(given)
         try:
             values = (
                 {"variables": given} if isinstance(given, Mapping) else read_toml(str(given).encode(errors="replace"))

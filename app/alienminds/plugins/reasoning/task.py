@@ -21,7 +21,7 @@ from alienminds.engine.task import Task
 from alienminds.engine.text_groups import TextGroup
 from alienminds.plugins.ratings.rated_blocks import RATING, RATING_COLUMNS, RatedBlocks, Rater, RatingStep, fits_table
 
-from .layout import positions
+from .layout import links_of, positions
 from .models import EXACT, LENGTHS, SAMPLER, STATES, Predictions
 from .questions import Question
 from .settings import ReasoningSettings
@@ -54,7 +54,7 @@ class Reasoning(ReasoningSettings):
 
     @property
     def links(self) -> list[tuple[str, str]]:
-        return [(parent, name) for name, variable in self.network.variables.items() for parent in variable.parents]
+        return links_of(self.network)
 
     def phases(self) -> Iterator[Phase]:
         yield Instructions(["network", "known", "rating"])

@@ -12,8 +12,8 @@ from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
 from alienminds.bayes.mechanisms.hidden import UNSEEN_WORD
 from alienminds.engine.pretest import Quiz
+from alienminds.keyed_lines import MOST_CHARACTERS
 from alienminds.plugins.networks.files.cells import Trial
-from alienminds.plugins.networks.keyed_lines import MOST_CHARACTERS
 from alienminds.plugins.networks.mechanism import LETTERED, NodeWords
 from alienminds.plugins.noisy_or import cells
 from alienminds.plugins.noisy_or.device import NoisyOrDevice

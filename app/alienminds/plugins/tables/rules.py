@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
 from alienminds.bayes.tables.variables import Threshold
-from alienminds.plugins.networks.keyed_lines import read_chance, read_keyed, split_numbers, write_keyed
+from alienminds.keyed_lines import read_chance, read_keyed, split_numbers, write_keyed
 from alienminds.plugins.networks.mechanism import NodeWords
 from alienminds.plugins.networks.network_lists import read_link, read_links
 from alienminds.typed_numbers import read_whole_number

@@ -20,7 +20,6 @@ from . import (
 )
 from .faults import listed_faults, mark_fault
 from .interrupted import hold_after_stale_token, resume_or_hold
-from .questions import FOR_THE_FORM
 from .recruiters import add_recruiter_pages
 from .uploads import MAX_UPLOAD_BYTES, carried_file
 
@@ -40,7 +39,6 @@ def install(app: Flask) -> None:
     app.add_url_rule("/", "home", lambda: redirect(url_for("admin.studies.index")))
     access.logins.init_app(app, add_context_processor=False)
     display.install(app)
-    app.jinja_env.globals.update(FOR_THE_FORM)
     app.jinja_env.globals.update(
         dashboard_imports=task_additions.import_map,
         dashboard_files=task_additions.dashboard_files,

@@ -9,7 +9,7 @@ from ...collection import accounts
 from ...reporting.dashboard.accounts import LOG_PAGE, all_accounts, api_tokens_of, log_entries, pending_links
 from ..context import database
 from .access import allow, check_password, me, start_session
-from .shared import page_number, reporting
+from .shared import flashing_outcome, page_number
 
 routes = Blueprint("accounts", __name__)
 
@@ -23,7 +23,7 @@ def own(new_token: str | None = None) -> str:
 @routes.post("/account/password")
 @allow("account")
 def change_password() -> ResponseReturnValue:
-    with reporting():
+    with flashing_outcome():
         check_password(me().name, request.form["old"])
         start_session(accounts.set_password(database(), me().name, request.form["password"]))
         flash("Your password is changed. Your other sessions, API tokens and pending links have ended.")
@@ -33,7 +33,7 @@ def change_password() -> ResponseReturnValue:
 @routes.post("/account/tokens")
 @allow("account")
 def create_token() -> ResponseReturnValue:
-    with reporting():
+    with flashing_outcome():
         return own(accounts.create_api_token(database(), me(), request.form["label"]))
     return redirect(url_for(".own"))
 
@@ -41,7 +41,7 @@ def create_token() -> ResponseReturnValue:
 @routes.post("/account/tokens/<id:token_id>/revoke")
 @allow("account")
 def revoke_token(token_id: int) -> ResponseReturnValue:
-    with reporting("The token no longer works."):
+    with flashing_outcome("The token no longer works."):
         accounts.revoke_api_token(database(), me(), token_id)
     return redirect(url_for(".everyone" if "everyone" in request.args else ".own"))
 
@@ -64,7 +64,7 @@ def everyone(link: str | None = None) -> str:
 @routes.post("/accounts/invite")
 def invite() -> ResponseReturnValue:
     role, reset = request.form.get("role", "reader"), request.form.get("reset")
-    with reporting():
+    with flashing_outcome():
         token = accounts.invite(database(), me().name, role, reset, request.args.get("form", ""))
         return everyone(url_for("admin.access.join", token=token, _external=True))
     return redirect(url_for(".everyone"))
@@ -72,7 +72,7 @@ def invite() -> ResponseReturnValue:
 
 @routes.post("/accounts/links/<id:link_id>/revoke")
 def revoke_link(link_id: int) -> ResponseReturnValue:
-    with reporting("The link no longer works."):
+    with flashing_outcome("The link no longer works."):
         accounts.revoke_link(database(), me().name, link_id)
     return redirect(url_for(".everyone"))
 
@@ -80,7 +80,7 @@ def revoke_link(link_id: int) -> ResponseReturnValue:
 @routes.post("/accounts/role")
 def change_role() -> ResponseReturnValue:
     name, role = request.form["name"], request.form["role"] or None
-    with reporting("The role is changed." if role else "The account is removed."):
+    with flashing_outcome("The role is changed." if role else "The account is removed."):
         if revoked := accounts.change_role(database(), me().name, name, role):
             flash(f"The pending links that {name} had issued ({revoked}) no longer work.", "warning")
     return redirect(url_for(".own" if name == me().name else ".everyone"))

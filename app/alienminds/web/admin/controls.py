@@ -72,7 +72,7 @@ def typed_overrides(fields: Iterable[FormField], before: Json, prefix: str = "")
     return overrides
 
 
-FOR_THE_FORMS = {
+TEMPLATE_GLOBALS = {
     "is_toml": is_toml,
     "box_text": box_text,
     "rekeyed": rekeyed,

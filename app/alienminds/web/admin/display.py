@@ -17,7 +17,7 @@ from ...studies.flags import FLAGS
 from ...studies.presets import presets_by_family
 from ...studies.recruiters import SOURCES
 from ..context import database
-from . import controls
+from . import controls, questions
 
 _USUAL = {"presentations": 1, "focus_losses": 0, "away_ms": 0, "instructions_opened": 0}
 
@@ -57,7 +57,7 @@ def install(app: Flask) -> None:
     jinja.filters["counted"] = counted
     jinja.filters["term"] = lambda phrase, terms: terms.get(phrase, phrase)
     jinja.filters["choices"] = lambda names: {name: name for name in names}
-    jinja.globals.update(controls.FOR_THE_FORMS)
+    jinja.globals.update(controls.TEMPLATE_GLOBALS | questions.TEMPLATE_GLOBALS)
     jinja.tests["under"] = controls.is_under
     jinja.tests["filled"] = _filled
     jinja.tests["timing"] = lambda name: name.endswith(("rt_ms", "presentations"))

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 
 def listed_parts(values: Json) -> list[Json]:
     """A study without parts is the same as one whose only part inherits everything."""
-    return deepcopy(values["parts"]) or [{"name": FIRST_PART}]
+    return list(values["parts"]) or [{"name": FIRST_PART}]
 
 
 def free_name(wanted: str, parts: list[Json]) -> str:

@@ -18,7 +18,7 @@ from ...store.studies import Study, versions_of
 from ...studies.exclusions import rules_of
 from ..context import database, study_named
 from .access import me
-from .shared import chosen_data, page_number, read_in_a_job, reporting, study_page, update_ledger
+from .shared import chosen_data, flashing_outcome, page_number, read_in_a_job, study_page, update_ledger
 from .task_additions import task_of_block
 
 routes = Blueprint("participants", __name__, url_prefix="/studies/<slug>/participants")
@@ -102,7 +102,7 @@ def _back(slug: str, participant: int) -> ResponseReturnValue:
 
 @routes.post("/<id:participant>/exclude")
 def exclude(slug: str, participant: int) -> ResponseReturnValue:
-    with reporting("Excluded. Their data stays, marked as excluded, and their place is free."):
+    with flashing_outcome("Excluded. Their data stays, marked as excluded, and their place is free."):
         if (pay := request.form.get("pay")) not in ("yes", "no"):
             raise Invalid({"pay": "say whether they are still to be paid"})
         reason = request.form.get("reason", "")
@@ -112,7 +112,7 @@ def exclude(slug: str, participant: int) -> ResponseReturnValue:
 
 @routes.post("/<id:participant>/reinstate")
 def reinstate(slug: str, participant: int) -> ResponseReturnValue:
-    with reporting("The exclusion is undone."):
+    with flashing_outcome("The exclusion is undone."):
         participants.reinstate(database(), me().name, study_named(slug).slug, participant)
     return _back(slug, participant)
 
@@ -125,7 +125,7 @@ def resume(slug: str, participant: int) -> str:
 
 @routes.post("/<id:participant>/erase")
 def erase(slug: str, participant: int) -> ResponseReturnValue:
-    with reporting("Their data is erased."):
+    with flashing_outcome("Their data is erased."):
         if request.form.get("number", "").strip() != str(participant):
             raise Invalid({"Nothing was erased": f"type the participant's number, {participant}"})
         participants.erase(database(), me().name, study_named(slug).slug, participant)

@@ -48,7 +48,9 @@ def part(slug: str) -> ResponseReturnValue:
         "part",
         study,
         changed,
-        then=url_for(".problems", slug=slug, part=new_name) if TO_PROBLEMS in request.form else _visit(study),
+        then=url_for(".problems", slug=slug, part=new_name)
+        if TO_PROBLEMS in request.form
+        else url_for(".settings", slug=slug),
         name=name,
         table=shown,
         inherited=values if inherits else None,
@@ -61,10 +63,6 @@ def part(slug: str) -> ResponseReturnValue:
         part_task=task,
         offered=offered,
     )
-
-
-def _visit(study: Study) -> str:
-    return url_for(".settings", slug=study.slug)
 
 
 def _existing(values: Json, name: str) -> Json:
@@ -96,7 +94,7 @@ def _with_defaults(table: Json, task: type[Task]) -> Json:
     """A stored part has its settings written out, and a new one does not."""
     if "task" not in table:
         return parse_settings({"preset": table["preset"]}).task_values | table
-    return task.model_construct().model_dump(mode="json", exclude={"blocks"}) | table
+    return {key: value for key, value in task.defaults().items() if key != "blocks"} | table
 
 
 def _changes_to(study: Study, table: Json, owner: str) -> ResponseReturnValue:

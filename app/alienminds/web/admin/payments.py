@@ -19,7 +19,7 @@ from ...store.studies import Study
 from ...studies.recruiters import WITHOUT_A_SERVICE
 from ..context import database, study_named
 from .access import allow, me
-from .shared import reporting, study_page, update_ledger
+from .shared import flashing_outcome, study_page, update_ledger
 
 routes = Blueprint("payments", __name__, url_prefix="/studies/<slug>/payments")
 
@@ -88,14 +88,14 @@ def confirm_restored(slug: str) -> ResponseReturnValue:
 
 @routes.post("/reprice")
 def reprice(slug: str) -> ResponseReturnValue:
-    with reporting("Everyone who has started now has today's rule."):
+    with flashing_outcome("Everyone who has started now has today's rule."):
         payments.reprice(database(), me().name, slug, request.form.get("version", 0, type=int))
     return redirect(url_for(".index", slug=slug))
 
 
 @routes.post("/unfinished")
 def pay_group(slug: str) -> ResponseReturnValue:
-    with reporting("They will be on the next lists."):
+    with flashing_outcome("They will be on the next lists."):
         payments.pay_group(database(), me().name, slug, request.form["standing"])
     return redirect(url_for(".index", slug=slug))
 
@@ -103,7 +103,9 @@ def pay_group(slug: str) -> ResponseReturnValue:
 @routes.post("/unfinished/<id:participant>")
 def choose_pay(slug: str, participant: int) -> ResponseReturnValue:
     pay = request.form["pay"] == "yes"
-    with reporting("They will be on the next lists." if pay else "They will be on no new list, unless they finish."):
+    with flashing_outcome(
+        "They will be on the next lists." if pay else "They will be on no new list, unless they finish."
+    ):
         payments.choose_pay(database(), me().name, slug, participant, pay)
     return redirect(url_for("admin.participants.show", slug=slug, participant=participant))
 
@@ -115,12 +117,12 @@ def make(slug: str) -> ResponseReturnValue:
     route = Route.SERVICE if request.form.get("send") else Route.BY_HAND
     if service := paying_service(database(), study, source):
         _catch_up(service, kind)
-    with reporting():
+    with flashing_outcome():
         if route == Route.SERVICE and not service:
             raise Conflict(_NOT_CONNECTED)
         list_id = payments.make_list(database(), me().name, slug, source, kind, request.form.get("listing"), route)
         if service and route == Route.SERVICE:
-            with reporting():
+            with flashing_outcome():
                 sending.quote_list(service, list_id)
         return redirect(url_for(".show", slug=slug, list_id=list_id))
     return redirect(url_for(".index", slug=slug))
@@ -163,7 +165,7 @@ def _service_for(study: Study, list_id: int) -> PayingService:
 @contextmanager
 def _list_may_go() -> Iterator[None]:
     """Asking the service can show that everyone on a list has been paid, which removes it."""
-    with reporting():
+    with flashing_outcome():
         try:
             yield
         except NotFound as gone:
@@ -211,7 +213,7 @@ def settle(slug: str, list_id: int, outcome: str) -> ResponseReturnValue:
     study = study_named(slug)
     with database().read() as connection:
         row = find_list(connection, study, list_id)
-    with reporting(f"The list is marked as {outcome}."):
+    with flashing_outcome(f"The list is marked as {outcome}."):
         if outcome == "discarded" and request.form.get("nobody_paid") != "yes":
             raise Refusal("The list was kept. To discard it, confirm that nobody was paid from it.")
         if outcome == "discarded" and row.sent_at and not row.paid_at:

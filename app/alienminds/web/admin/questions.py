@@ -52,7 +52,7 @@ def question_boxes(question: Json) -> dict[str, str]:
     return {key: as_text(value) for key, value in whole.items()} | limits | lists
 
 
-FOR_THE_FORM = {"question_boxes": question_boxes, "QUESTION_KINDS": KINDS, "KINDS_THAT_USE": KINDS_THAT_USE}
+TEMPLATE_GLOBALS = {"question_boxes": question_boxes, "QUESTION_KINDS": KINDS, "KINDS_THAT_USE": KINDS_THAT_USE}
 
 
 def _question(row: dict[str, str], before: Json | None) -> Json:

@@ -95,7 +95,7 @@ def _panel(study: Study, recruiter: Recruiter) -> Panel:
         settings=settings,
         settings_url=url_for("admin.design.settings", slug=study.slug, _anchor=f"group-{recruiter.name}"),
         is_admin=me().is_admin,
-        parts=current_app.jinja_env.get_template("admin/parts.html").module,
+        widgets=current_app.jinja_env.get_template("admin/widgets.html").module,
     )
     return Panel(type(recruiter), recruiter.entry_query(), Markup(html), warnings)
 

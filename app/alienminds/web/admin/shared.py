@@ -53,7 +53,7 @@ def update_ledger(study: Study, participant: int | None = None) -> None:
 
 
 @contextmanager
-def reporting(success: str | None = None) -> Iterator[None]:
+def flashing_outcome(success: str | None = None) -> Iterator[None]:
     """Say on the next page how a change went."""
     try:
         yield

@@ -26,7 +26,7 @@ from ..context import database, lab_url, link_key, preview_url, secret, study_na
 from .access import allow, me
 from .images import takes_images, uploaded_study
 from .recruiters import service_panels
-from .shared import chosen_data, reporting, study_page
+from .shared import chosen_data, flashing_outcome, study_page
 
 routes = Blueprint("studies", __name__)
 
@@ -50,7 +50,7 @@ def index() -> str:
 
 @routes.post("/demonstration")
 def demonstration() -> ResponseReturnValue:
-    with reporting():
+    with flashing_outcome():
         with suppress(Conflict):  # It exists already, as after a double click.
             make_demonstration(database(), me().name)
         return redirect(url_for(".live", slug=DEMONSTRATION, data="simulated"))
@@ -136,14 +136,14 @@ def preview(slug: str) -> ResponseReturnValue:
 
 @routes.post("/studies/<slug>/state/<any(open, paused, closed):state>")
 def set_state(slug: str, state: str) -> ResponseReturnValue:
-    with reporting(f"The study is {state}."):
+    with flashing_outcome(f"The study is {state}."):
         studies.set_state(database(), me().name, slug, state)
     return redirect(url_for(".recruit", slug=slug))
 
 
 @routes.post("/studies/<slug>/delete")
 def delete(slug: str) -> ResponseReturnValue:
-    with reporting("The study and its data are deleted."):
+    with flashing_outcome("The study and its data are deleted."):
         delete_study(database(), me().name, slug, request.form.get("name", ""))
         return redirect(url_for(".index"))
     return redirect(url_for("admin.design.manage", slug=slug))

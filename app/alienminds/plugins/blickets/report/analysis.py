@@ -124,9 +124,7 @@ class BlicketsAnalysis(Analysis):
     def _design(self, parts: Sequence[tuple[_Modelled, Ints]]) -> Json:
         """People who had the same problems. Someone who had them twice counts once, with their mean."""
         reading = parts[0][0].reading
-        people, which = np.unique(
-            np.concatenate([own.reading.cohort.indices[mine] for own, mine in parts]), return_inverse=True
-        )
+        people, which = _people_of(parts)
         ratings = (
             _sums(np.vstack([own.reading.ratings[mine] for own, mine in parts]), which) / np.bincount(which)[:, None]
         )
@@ -166,7 +164,8 @@ class BlicketsAnalysis(Analysis):
             f"Participants met {counted(own.block_count, 'set')} of objects, with {machine}. The scripts were "
             f"{'; '.join(f'“{line}”' for line in own.problems.splitlines())}, where + marks objects that lit the "
             "machine, - objects that did not, * tests that participants chose, and ? ratings of how likely each object "
-            f"was to be a blicket, on sliders from 0 to 100 that started with no value.{chosen * own.has_choices} "
+            f"was to be a blicket, on sliders from 0 to 100 that started with no value."
+            f"{chosen if own.has_choices else ''} "
             f"Earlier results {'stayed' if own.history else 'did not stay'} on the screen. The models' base rate was "
             f"{own.base_rate:.3g}."
         )
@@ -186,6 +185,11 @@ class BlicketsAnalysis(Analysis):
         )
 
 
+def _people_of(parts: Sequence[tuple[_Modelled, Ints]]) -> tuple[Ints, Ints]:
+    """The different people, and which of them each row of the parts belongs to."""
+    return np.unique(np.concatenate([own.reading.cohort.indices[mine] for own, mine in parts]), return_inverse=True)
+
+
 def _sums(rows: Floats, owners: Ints) -> Floats:
     totals = np.zeros((owners.max() + 1, *rows.shape[1:]))
     np.add.at(totals, owners, rows)
@@ -196,7 +200,7 @@ def _compared(parts: Sequence[tuple[_Modelled, Ints]]) -> tuple[Comparison, Floa
     """With each person's number of ratings. The evidence from a person's parts adds up."""
     if not parts:
         return None
-    which = np.unique(np.concatenate([own.reading.cohort.indices[mine] for own, mine in parts]), return_inverse=True)[1]
+    _, which = _people_of(parts)
     sums = {
         name: _sums(np.vstack([own.evidence[name][mine] for own, mine in parts]), which)
         for name in ("guessing", *TITLES)

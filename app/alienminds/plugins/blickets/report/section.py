@@ -94,7 +94,7 @@ def _chart(designs: list[Json]) -> Chart:
         grid = panels_for(figure, len(drawn), rows)
         for axes, design in zip(grid, drawn, strict=True):
             _panel(axes, design)
-            axes.set_title(shorten(", ".join(design["conditions"]), 44, placeholder="…") * (len(designs) > 1))
+            axes.set_title(shorten(", ".join(design["conditions"]), 44, placeholder="…") if len(designs) > 1 else "")
         figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper center", ncols=len(TITLES))
 
     data: list[list[object]] = [["design", "block", "after_trial", "object", "rating", "low", "high", *TITLES]]

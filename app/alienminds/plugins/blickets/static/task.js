@@ -1,10 +1,9 @@
 /** The blicket task's screens. */
 
 import { endLabels, ratingHint, ratingLine } from "alienminds/plugins/ratings/rating_parts.js";
-import { actions, button, card, config, heading, speak, submitButton, words } from "alienminds/run/page.js";
+import { actions, button, card, config, counter, heading, speak, submitButton, words } from "alienminds/run/page.js";
 import { loadSliderStyles } from "alienminds/run/slider.js";
 import { draftOf } from "alienminds/run/storage.js";
-import { options } from "alienminds/run/views.js";
 import { h } from "alienminds/shared/dom.js";
 import { bench, drawMachine, earlierTests, FLIGHT_MS, testTile } from "./machine.js";
 import { among, drawToy, nameOf } from "./objects.js";
@@ -20,7 +19,7 @@ const MOST_LINES_IN_VIEW = 6;
 const EXAMPLES = [..."XYZ"].map((name, i) => ({ name, label: name, look: [i, 10 + i] }));
 
 const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const testCount = (/** @type {Step} */ step) => h("p", { class: "count" }, ...words("test_count", step));
+const testCount = (/** @type {Step} */ step) => counter("test_count", step);
 
 /** @type {MakeView} */
 function choice(step, respond) {
@@ -101,7 +100,7 @@ function ratings(step, respond) {
 	};
 	return {
 		element: card(
-			h("p", { class: "count" }, ...words("block_count", step)),
+			counter("block_count", step),
 			heading("question_rating"),
 			step.history.length > 0 && h("div", { class: "exhibit" }, earlierTests(step.objects, step.history)),
 			scales,
@@ -129,7 +128,6 @@ function picture(page) {
 /** @type {Task} */
 export const task = {
 	views: { choice, result, ratings },
-	controls: { pick: (step, respond) => options(step, respond, false) },
 	picture,
 	greeting: (block) => h("div", { class: "bench exhibit" }, drawMachine(block)),
 };

@@ -24,6 +24,5 @@ export function judging(draw, example, isInThePretest) {
 		},
 		controls: { pick: (step, respond) => options(step, respond, isInThePretest && draw(example)) },
 		picture: (page) => (page === "story" ? draw(example) : scale(scaleTexts).element),
-		greeting: () => document.createElement("div"),
 	};
 }

@@ -19,7 +19,7 @@ export const pictures = {
 	arrows: () => stage({ network: "A>B" }).element,
 };
 
-/** @type {Task["greeting"]} */
+/** @type {NonNullable<Task["greeting"]>} */
 export const greeting = (block, step) => stage({ block, nodes: step?.nodes }).element;
 
 /** @type {(step: Step, respond: Respond) => HTMLElement} */

@@ -1,6 +1,6 @@
 /** The screen after a block, which sets the answer beside the true network. */
 
-import { actions, button, card, heading, words } from "alienminds/run/page.js";
+import { actions, card, heading, nextButton, words } from "alienminds/run/page.js";
 import { h } from "alienminds/shared/dom.js";
 import { boardOf } from "./board.js";
 import { caption, countLine } from "./common.js";
@@ -18,7 +18,7 @@ export function feedback({ block, nodes, answer, truth, right, earned }, respond
 					stage({ block, nodes, network, withArcs: true }).picture,
 					describeNetwork(network),
 				]);
-	const next = button("next", (event) => respond("next", event), "primary");
+	const next = nextButton(respond);
 	const verdict = right ? (answer.length > 1 ? "among" : "right") : "wrong";
 	const points = earned && h("p", {}, h("strong", {}, ...words("feedback_points", earned)));
 	const shown =

@@ -1,6 +1,6 @@
 /** The screens of the network task: trials, interventions, answers, confidence and feedback. */
 
-import { actions, button, card, config, heading, submitButton, words } from "alienminds/run/page.js";
+import { actions, card, config, heading, nextButton, submitButton, words } from "alienminds/run/page.js";
 import { draftOf, keep } from "alienminds/run/storage.js";
 import { h } from "alienminds/shared/dom.js";
 import { look } from "look";
@@ -27,7 +27,7 @@ function trial(first, respond) {
 	const { zapped } = history.at(-1);
 	const scene = stage({ block, nodes, withTrial: true, withIntervention: Boolean(zapped) }).showTrial([], zapped);
 	const where = countLine(block);
-	const next = button("next_trial", (event) => respond("next", event), "primary");
+	const next = nextButton(respond, "next_trial");
 	const title = zapped ? heading("zapped_title", { alien: zapped }) : heading("watch_title");
 	const note = zapped && settings.yoked && h("p", { class: "hint" }, ...words("yoked_note"));
 	const main = card(where, title, note, scene.element, actions(next));

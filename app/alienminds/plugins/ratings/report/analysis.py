@@ -19,7 +19,7 @@ from alienminds.reporting.analysis.drawing import floats
 from alienminds.reporting.analysis.numbers import counted
 from alienminds.reporting.analysis.verdicts import RULE, named_model, scores_of, verdict_of
 
-from ..pooled import Problems, Rated, by_question
+from ..pooled import Problems, Rated, by_question, shared_models
 from ..problems import Problem
 from ..rating_task import RatingTask
 from . import section
@@ -30,7 +30,7 @@ from .rated import FEWEST_FOR_A_VERDICT, MEAN_RATING, RatedAnalysis, against_gue
 def compare(parts: Sequence[Rated]) -> Comparison | None:
     """For the ratings of one question. A model that predicts the same for every problem is left to guessing."""
     form, predictions = parts[0].problems.form, [part.problems.rivals for part in parts]
-    shared = [model for model in predictions[0] if all(model in own for own in predictions)]
+    shared = shared_models(predictions)
     models = [model for model in shared if any(raters.varies(own[model]) for own in predictions)]
     cells = {
         model: np.concatenate(
@@ -110,7 +110,7 @@ class RatingsAnalysis(RatedAnalysis):
 def _question(parts: Sequence[Rated]) -> Json:
     task, problems = parts[0].problems.tasks[0], _problems(parts)
     means = floats([problem["rating"] for problem in problems])
-    shared = [model for model in problems[0]["predictions"] if all(model in p["predictions"] for p in problems)]
+    shared = shared_models([problem["predictions"] for problem in problems])
     predictions = {model: floats([p["predictions"][model] for p in problems]) for model in shared}
     verdict = scores = None
     if (enough := [part for part in parts if can_compare(part.problems)]) and (comparison := compare(enough)):

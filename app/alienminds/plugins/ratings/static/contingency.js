@@ -1,6 +1,6 @@
 /** Cases with and without the cause, one at a time or in one picture. */
 
-import { actions, button, card, config, heading, words } from "alienminds/run/page.js";
+import { actions, card, config, counter, heading, nextButton, words } from "alienminds/run/page.js";
 import { options } from "alienminds/run/views.js";
 import { h, svg } from "alienminds/shared/dom.js";
 import { rating, scale } from "./scale.js";
@@ -43,9 +43,9 @@ const summary = ([a, b, c, d]) =>
 
 /** @type {MakeView} */
 function cases({ block }, respond) {
-	const where = h("p", { class: "count" }, ...words("block_count", { block }));
+	const where = counter("block_count", { block });
 	const shown = oneCase();
-	const next = button("next", (event) => respond("next", event), "primary");
+	const next = nextButton(respond);
 	return {
 		element: card(where, heading("case_title"), shown, actions(next)),
 		focus: next,

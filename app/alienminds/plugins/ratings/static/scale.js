@@ -1,6 +1,6 @@
 /** The rating: a slider with its value above it, and the meaning of its ends below. */
 
-import { card, loadStyles, plain, submitButton, words } from "alienminds/run/page.js";
+import { card, counter, loadStyles, plain, submitButton, words } from "alienminds/run/page.js";
 import { loadSliderStyles } from "alienminds/run/slider.js";
 import { draftOf } from "alienminds/run/storage.js";
 import { h } from "alienminds/shared/dom.js";
@@ -36,7 +36,7 @@ export const rating = (scaleTexts, shown) => (step, respond) => {
 	const control = scale(scaleTexts, draftOf(step));
 	return {
 		element: card(
-			h("p", { class: "count" }, ...words("block_count", step)),
+			counter("block_count", step),
 			...shown(step),
 			control.element,
 			submitButton("rating_submit", control.answer, respond),

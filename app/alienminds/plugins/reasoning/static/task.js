@@ -1,8 +1,7 @@
 /** The screens of the reasoning task: the chances, and a rating for each question. */
 
 import { rating, scale } from "alienminds/plugins/ratings/scale.js";
-import { actions, button, card, config, heading, loadStyles, words } from "alienminds/run/page.js";
-import { options } from "alienminds/run/views.js";
+import { actions, card, config, heading, loadStyles, nextButton, words } from "alienminds/run/page.js";
 import { h } from "alienminds/shared/dom.js";
 import { inState, picture, variables } from "./picture.js";
 
@@ -55,15 +54,10 @@ export const task = {
 			picture({ asked, seen, done }),
 		]),
 		chances: (_, respond) => ({
-			element: card(
-				heading("chances_title"),
-				chances(),
-				actions(button("next", (event) => respond("next", event), "primary")),
-			),
+			element: card(heading("chances_title"), chances(), actions(nextButton(respond))),
 			scrolls: true,
 		}),
 	},
-	controls: { pick: (step, respond) => options(step, respond, false) },
 	picture: (page) => pictures[page](),
 	greeting: () => picture(),
 	sheets: config.settings.show_chances ? { chances } : {},

@@ -9,7 +9,6 @@ from ....studies.parts import Segment
 from ....studies.paths import value_at
 from ....studies.settings import Settings
 from ....studies.setup import Setup
-from ....studies.text import TEXT
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class Reader:
 
     def tables_for(self, key: str) -> list[str]:
         """A part with another task than the study's takes from it only the words that every study has."""
-        if self.has_another_task and key not in TEXT and key not in self.setup.recruiter_text:
+        if self.has_another_task and not self.setup.is_in_every_task(key):
             return [table for table in self.tables if f"parts.{self.part}." in table]
         return self.tables
 
@@ -46,7 +45,14 @@ def _in(name: str, condition: Condition, values: Json) -> Iterator[Reader]:
     for part in condition.composition:
         for segment in part.segments[: part.problem_count or 1]:
             other = segment.task.name != condition.task.name
-            yield Reader(name, segment.setup, _tables_of(segment, tables, values), part.name, False, True, other)
+            yield Reader(
+                name,
+                segment.setup,
+                _tables_of(segment, tables, values),
+                part.name,
+                is_outside_parts=False,
+                has_another_task=other,
+            )
 
 
 def _tables_of(segment: Segment, above: list[str], values: Json) -> list[str]:

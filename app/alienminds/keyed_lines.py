@@ -1,10 +1,10 @@
-"""Settings that give a value for each of some links, nodes or networks, as lines such as `A>B: 0.9`."""
+"""Settings that give a value for each of some keys, as lines such as `A>B: 0.9` or `rain: Rainfall`."""
 
 import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from alienminds.typed_numbers import read_number, write_number
+from .typed_numbers import read_number, write_number
 
 MOST_CHARACTERS = 50_000
 _KEY_AND_VALUE = re.compile(r"(.*?)(?::|=(?!>)|\t)(.*)")
@@ -17,8 +17,7 @@ def read_keyed(given: object, key_of: Callable[[str], str], value_of: Callable[[
 
     The readers get the text before and after a line's colon. A line with no colon is a value with an empty key.
     """
-    if len(str(given)) > MOST_CHARACTERS:
-        raise ValueError(f"it can have at most {MOST_CHARACTERS:,} characters")
+    require_short(given)
     if isinstance(given, Mapping):
         pairs = [(str(key), _as_text(value)) for key, value in given.items()]
     else:
@@ -35,6 +34,12 @@ def read_keyed(given: object, key_of: Callable[[str], str], value_of: Callable[[
         except ValueError as error:
             raise ValueError(f"in {line!r}, {_as_clause(error)}") from None
     return values
+
+
+def require_short(given: object) -> None:
+    """For a setting that is read before its field's own limit applies."""
+    if len(str(given)) > MOST_CHARACTERS:
+        raise ValueError(f"it can have at most {MOST_CHARACTERS:,} characters")
 
 
 def split_lines(text: str) -> list[str]:
