@@ -1,11 +1,13 @@
 /** The screen after a block, which sets the answer beside the true network. */
 
-import { actions, card, heading, nextButton, words } from "alienminds/run/page.js";
+import { actions, card, heading, loadStyles, nextButton, words } from "alienminds/run/page.js";
 import { h } from "alienminds/shared/dom.js";
 import { boardOf } from "./board.js";
 import { caption, countLine } from "./common.js";
 import { describeNetwork, stage } from "./stage.js";
 import { sheet } from "./tiles.js";
+
+await loadStyles(new URL("feedback.css", import.meta.url));
 
 /** @type {MakeView} */
 export function feedback({ block, nodes, answer, truth, right, earned }, respond) {
