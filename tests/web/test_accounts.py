@@ -26,6 +26,7 @@ OPEN_TO_ALL = {"admin.access.login", "admin.access.setup", "admin.access.join"}
 READERS_MAY_POST = {
     "admin.analysis.analyze",
     "admin.access.logout",
+    "admin.task_additions.read",
     *(f"admin.accounts.{n}" for n in ("change_password", "create_token", "revoke_token")),
 }
 EXAMPLE = {"slug": "s", "name": "private.json", "state": "closed", "outcome": "paid"}

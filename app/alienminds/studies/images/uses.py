@@ -17,6 +17,9 @@ def _uses(condition: Condition) -> Iterator[tuple[str, str]]:
         setup, path = segment.setup, segment.path.removesuffix(".")
         yield from settings_of_type(NamedImage, segment.task, path)
         sources += settings_of_type(MarkdownSource, segment.task, path)
+        # Choosing the variants takes time, and most designs have no text with an image.
+        if not any("![" in words for words in (*setup.options.text.values(), *setup.standard_text.values())):
+            continue
         pages = [key for key in setup.keys_in_use if key.startswith((PAGE, PART))]
         sources += [(segment.text_paths.get(key, f"text.{key}"), setup.wording.words(key)) for key in pages]
     for path, _, _, entry in listed_entries(condition):
