@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
@@ -61,11 +62,7 @@ def write_dataset(
         (draft / "data").mkdir()
         with ExitStack() as files:
             opened = {table: files.enter_context((draft / data_file(slug, table)).open("wb")) for table in columns}
-            for table, file in opened.items():
-                write_csv(file, {}, columns[table], header=True)
-            for batch in batches:
-                for table, file in opened.items():
-                    write_csv(file, batch[table], columns[table])
+            _write_tables(opened, columns, batches)
         with (draft / "codebook.csv").open("w", encoding="utf-8", newline="") as text:
             csv.writer(text).writerows(codebook(columns))
         for name, content in {"dataset_description.json": _as_json(_description(slug, about, columns)), **more}.items():
@@ -74,6 +71,25 @@ def write_dataset(
         for path in list(draft.rglob("*.*")):
             (folder / path.parent.relative_to(draft)).mkdir(exist_ok=True)
             path.replace(folder / path.relative_to(draft))
+
+
+def _write_tables(files: Mapping[str, BinaryIO], columns: Columns, batches: Iterable[Tables]) -> None:
+    """polars lets other threads run while it writes, so each batch is written while the next is worked out."""
+
+    def write(batch: Tables) -> None:
+        for table, file in files.items():
+            write_csv(file, batch[table], columns[table])
+
+    for table, file in files.items():
+        write_csv(file, {}, columns[table], header=True)
+    with ThreadPoolExecutor(1) as writer:
+        writing = None
+        for batch in batches:
+            if writing:
+                writing.result()
+            writing = writer.submit(write, batch)
+        if writing:
+            writing.result()
 
 
 def write_csv(file: BinaryIO, frame: Frame, columns: Sequence[Column], header: bool = False) -> None:
