@@ -15,6 +15,7 @@ from ...engine.task import Task
 from ...errors import Refusal
 from ...studies.parts import Segment
 from ...studies.settings import Condition, Settings
+from ..exports.answers import asked_in, numbered_options, public_among
 from .sample import Person, Sample
 from .stretches import Stretch, as_if_alone, missing_rows, read_stretches
 from .within import analysed_segments
@@ -61,6 +62,11 @@ class Dataset(Sample):
         self.has_contrasts = len({person.condition for person in self.people}) > 1 or any(
             len(analysed_segments(condition)) > 1 for condition, _ in self.by_condition()
         )
+        public = public_among(asked_in(reversed(self.versions.values())))
+        self.questions = numbered_options([question for question in public if question.kind != "text"])
+        """The questions that are summarised, each with its options in the order of their numbers."""
+        self.answers: dict[int, Mapping[str, str | float]] = {}
+        """By participant, the cells of the `participants` table that hold their answers to those."""
         self.tables: dict[str, pl.DataFrame] = {}
         self.stretches: list[list[Stretch]] = [[] for _ in self.people]
         """Each person's that are analysed. Tasks with the same settings are one object."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...engine.run import Json
-from . import contrasts, effects, within
+from . import contrasts, effects, questions, within
 from .analyses import analysis_of
 from .document import Document, Grid, Item, Note, Section
 from .numbers import UNDEFINED, counted
@@ -83,6 +83,8 @@ def document(results: Json) -> Document:
         elif (note := Note(own["message"])) not in summary:
             summary.append(note)
         sections += task_named(_task_sections(own), own, len(tasks))
+    if results["questionnaire"] is not None:
+        sections.append(Section("Answers to questions", list(questions.present(results["questionnaire"]))))
     sections = [Section("Summary", summary), *sections, Section("Methods", results["methods"])]
     name = f"{results['study']}-{results['data']}"
     stamp = f"{results['data'].capitalize()} data" if results["data"] in _NOT_REAL else ""

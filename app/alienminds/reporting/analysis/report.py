@@ -11,7 +11,7 @@ from ... import __version__
 from ...bayes.resampling import FEWEST_PEOPLE
 from ...bayes.trials import Bools, Floats, Ints
 from ...engine.run import Json
-from . import contrasts, effects
+from . import contrasts, effects, questions
 from .analyses import analysis_of
 from .analysis import Choices, Group, Measure
 from .dataset import Dataset
@@ -49,7 +49,7 @@ def analyse(dataset: Dataset, choices: Choices) -> Json:
             "in its data."
         )
     about = {"seed": choices.seed, **methods(dataset, [first, *others], choices)}
-    return _heading(dataset) | about | first | {"other_tasks": others}
+    return _heading(dataset) | about | first | {"other_tasks": others, "questionnaire": questions.summaries(dataset)}
 
 
 def _task_results(dataset: Dataset, choices: Choices) -> Json:
@@ -97,7 +97,12 @@ def _heading(sample: Sample) -> Json:
 
 def results_of(sample: Sample, findings: Findings, about: Json) -> Json:
     """For a sample that is not a study's."""
-    return _heading(sample) | about | _findings_as_json(sample, findings, Within()) | {"other_tasks": []}
+    return (
+        _heading(sample)
+        | about
+        | _findings_as_json(sample, findings, Within())
+        | {"other_tasks": [], "questionnaire": None}
+    )
 
 
 def _findings_as_json(sample: Sample, findings: Findings | None, within: Within) -> Json:

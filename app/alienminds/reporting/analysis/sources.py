@@ -17,10 +17,12 @@ from ...store.schema import participants
 from ...store.studies import Study, versions_of
 from ...studies.exclusions import Conduct
 from ...studies.settings import stored_settings
+from ..exports.answers import answer_rows
 from ..exports.psychds import data_file
 from ..quality import flags_by_participant
 from ..visits import Stored, duration, read_visits
 from .dataset import Dataset, whole
+from .questions import columns_of
 from .sample import Person
 from .tables import fill_from_records, read_csv, wanted_columns
 
@@ -40,6 +42,8 @@ def from_database(connection: Connection, study: Study, data: str) -> Dataset:
 
         def records_of(indices: Sequence[int]) -> list[Record]:
             visits = read_visits(connection, [by_id[dataset.people[index].participant] for index in indices])
+            answers = answer_rows(visits, list(dataset.questions))
+            dataset.answers |= {visit.record.participant: own for visit, own in zip(visits, answers, strict=True)}
             progress(len(indices))
             return [visit.record for visit in visits]
 
@@ -78,6 +82,9 @@ def from_folder(folder: Path) -> Dataset:
     if len({person.participant for person in everyone}) < len(everyone):
         raise Refusal(f"{path} lists a participant twice.")
     dataset = Dataset(study, data, versions, everyone)
+    if columns := {name: pl.String for each in dataset.questions.items() for name in columns_of(*each)}:
+        answers = read_csv(path, {"participant": pl.Int32} | columns, columns).fill_null("")
+        dataset.answers = {row["participant"]: row for row in answers.iter_rows(named=True)}
     tables = {}
     for name, types in wanted_columns(dataset, (condition for condition, _ in dataset.by_condition())).items():
         with stage(f"Reading the {name} table"):

@@ -1,28 +1,36 @@
 """The columns of questionnaires and closing questions, and which answers may be posted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ...engine.frames import Row
 from ...engine.questions import KINDS_THAT_USE, Question
 from ...engine.record import Column
 from ...store.studies import Version
+from ...studies.settings import Settings
 from ..visits import Visit
 
 
 def asked_questions(versions: Sequence[Version]) -> list[Question]:
     """Each question of each version, once, in the order of the versions."""
-    conditions = [condition for version in versions for condition in version.settings.conditions.values()]
+    return asked_in(version.settings for version in versions)
+
+
+def asked_in(versions: Iterable[Settings]) -> list[Question]:
+    conditions = [condition for settings in versions for condition in settings.conditions.values()]
     return list(dict.fromkeys(question for condition in conditions for question in condition.questions))
 
 
 def public_questions(versions: Sequence[Version]) -> list[Question]:
-    """The questions whose answers may be posted, as each version asked them. `versions` are newest first.
+    return public_among(asked_questions(versions))
+
+
+def public_among(asked: Sequence[Question]) -> list[Question]:
+    """The questions whose answers may be posted, as each version asked them. The newest version's come first.
 
     Marking a question covers earlier answers to the same words, but not to another question that had its name.
     Taking the mark off a name covers all its answers.
     """
-    asked = asked_questions(versions)
     newest = {question.name: question for question in reversed(asked)}
     return [q for q in asked if newest[q.name].public and q.model_copy(update={"public": True}) in asked]
 
@@ -76,10 +84,15 @@ def _options(namesakes: Sequence[Question], kind: str) -> list[str]:
     return list(dict.fromkeys(option for q in reversed(namesakes) if q.kind == kind for option in q.options))
 
 
+def numbered_options(questions: Sequence[Question]) -> dict[Question, list[str]]:
+    """For each question of one or several choices, the options in the order of their numbers in its columns."""
+    namesakes = _by_name(questions)
+    return {q: _options(namesakes[q.name], q.kind) if q.kind in ("choice", "several") else [] for q in questions}
+
+
 def answer_rows(visits: Sequence[Visit], questions: Sequence[Question]) -> list[Row]:
     """Each person's answers to those of the questions that they were asked."""
-    namesakes = _by_name(questions)
-    options = {question: _options(namesakes[question.name], question.kind) for question in questions}
+    options = numbered_options(questions)
 
     def row_of(visit: Visit) -> Row:
         row: Row = {}
