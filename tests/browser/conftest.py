@@ -7,11 +7,28 @@ PATIENCE_MS = 60_000
 """Only a failing test waits this long. Reports run at low priority, so on a busy machine they can be slow to come."""
 expect.set_options(timeout=PATIENCE_MS)
 
+NO_PIXELS = "--force-gpu-mem-available-mb=0"
+"""Pages are laid out, animated and pressed as usual. Only their pixels, a fifth of the work, are not filled in."""
+NO_OPTIMISING = "--js-flags=--no-opt --no-maglev"
+"""No page lives long enough to repay the optimising of its scripts."""
+
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """Its screenshots are blank. A test that takes one opens its page in `drawing_browser`."""
+    return launch(playwright, NO_PIXELS, NO_OPTIMISING)
+
+
+@pytest.fixture
+def drawing_browser(playwright):
+    with launch(playwright) as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -22,7 +39,7 @@ def new_page(browser):
     """
     contexts, problems = [], []
 
-    def open_page(**options):
+    def open_page(browser=browser, **options):
         contexts.append(context := browser.new_context(**{"reduced_motion": "reduce"} | options))
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: problems.append(error.error.message))

@@ -11,34 +11,41 @@ from axe_playwright_python.base import AXE_SCRIPT
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 COMMENT = 'Très "amusant" 🙂 外星人\n=1+1'
+QUICK_START = {"instruction_pages": ["meet"], "pretest_questions": []}
+"""Settings for tests of what follows the instructions and the pretest. With one page, the header keeps its buttons."""
 _PICKS = {"direction": "B reads the mind of A", "copying": "On most trials", "zapped": "ZZZ"}
 _PICKS |= {"sample": "It did not get", "groups": "Yes", "particles": "With the field off"}
 _DEVICE_PICKS = {"direction": "A switches on B", "copying": "Most of the time", "zapped": "It stays on"}
 _NETWORKS = ["A>B", "C>A", "A>B B>C", "B>A B>C", "A>C B>C", "A>C C>B"]
-_FREE_POINT = """(element, sides) => {
+_FREE_POINT = """([element, another], sides) => {
+  if (!element || another) return null;
   const box = element.getBoundingClientRect();
   const moving = document.getAnimations().some((one) => one.effect.target.contains(element));
   const points = sides.map((side) => [box.x + box.width * side, box.y + box.height / 2]);
   const ready = !moving && !element.matches(':disabled, [aria-disabled=true]');
   return ready && points.find((point) => element.contains(document.elementFromPoint(...point)));
 }"""
-"""A point at which an element can be pressed at once, if it has one."""
+"""A point at which the one element can be pressed at once, if it has one."""
+_HAS_FOCUS = "(all) => all.length === 1 && all[0] === document.activeElement"
+_AUDIT = """async () => {
+  const {violations} = await axe.run({resultTypes: ['violations'], reporter: 'no-passes', selectors: false});
+  return [violations.map((one) => [one.impact, one.id, one.nodes[0].html]), document.documentElement.scrollWidth];
+}"""
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The headless shell comes first. It is Chromium without the toolbars, which cost a second for each profile."""
     names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic", *flags])
 
 
 def assert_accessible(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then((results) => results.violations)")
-    serious = [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
-    assert serious == [], page.url
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+    violations, width = page.evaluate(_AUDIT)
+    assert [found for impact, *found in violations if impact in ("serious", "critical")] == [], page.url
+    assert width <= page.viewport_size["width"], page.url
 
 
 def counting(page):
@@ -108,14 +115,17 @@ class Player:
         target.wait_for()
         self.page.keyboard.press("Shift")
         for _ in range(60):
-            if target.evaluate("element => element === document.activeElement"):
+            if target.evaluate_all(_HAS_FOCUS):
                 return self.page.keyboard.press("Space" if target.get_attribute("type") == "checkbox" else "Enter")
             self.page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {target}")
 
     def _point_at(self, target, side):
-        """Playwright's own press waits and scrolls until it can be made, but is slow when there is no need to."""
-        if point := target.evaluate(_FREE_POINT, [side, 1 - side]):
+        """Playwright's own press waits and scrolls until it can be made, but is slow when there is no need to.
+
+        `evaluate_all` takes a third of the messages that `evaluate` does.
+        """
+        if point := target.evaluate_all(_FREE_POINT, [side, 1 - side]):
             return (self.page.touchscreen.tap if self.by == "touch" else self.page.mouse.click)(*point)
         box = target.bounding_box()
         position = {"x": box["width"] * side, "y": box["height"] / 2}
@@ -189,8 +199,8 @@ class Player:
         names = _NETWORKS if self.settings["candidates"] == "paper" else offered
         return "|".join(sorted(self.random.sample(names, 2 if self.settings["answer"] == "grid" else 1)))
 
-    def answer(self):
-        name = self.step()
+    def answer(self, name=None):
+        name = name or self.step()
         part = name.rpartition(".")[2]
         if name.startswith("check."):
             self._pass_check(part)
@@ -252,7 +262,7 @@ class Player:
         while (name := self.step()) not in (None, until):
             if before_each:
                 before_each(name)
-            self.answer()
+            self.answer(name)
         return self
 
     def code(self):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from alienminds.typed_numbers import NotANumber, read_number
-from tests.browser.player import PHONE, Finger, Player, assert_accessible, middle
+from tests.browser.player import PHONE, QUICK_START, Finger, Player, assert_accessible, middle
 from tests.browser.test_faults import BLOCK_STORAGE, SAVES, stored
 from tests.browser.test_ratings import open_rating_study
 from tests.support.helpers import exported, open_study, sql
@@ -18,12 +18,12 @@ SCROLLING_PHONE = PHONE | {"viewport": {"width": 360, "height": 200}}
 
 
 def start(database, server, page, preset, by="mouse", **settings):
-    open_study(database, preset, **settings)
+    open_study(database, preset, **QUICK_START | settings)
     return Player(page, by).consent(f"{server.url}/s/s")
 
 
 def start_rating(database, server, page, by="mouse"):
-    open_rating_study(database, "rates", problems=[[5, 2, 1, 1]])
+    open_rating_study(database, "rates", problems=[[5, 2, 1, 1]], pretest_questions=[])
     return Player(page, by).consent(f"{server.url}/s/s").play(until="b1.rating")
 
 
@@ -222,7 +222,8 @@ def test_a_tap_is_a_touch_where_clicks_say_mouse(sqlite, server, new_page):
     page.add_init_script(
         "addEventListener('click', (event) => Object.defineProperty(event, 'pointerType', {value: 'mouse'}), true)"
     )
-    start(sqlite, server, page, "exp1", "touch", blocks=1, trials=1).play()
+    open_study(sqlite, blocks=1, trials=1)
+    Player(page, "touch").consent(f"{server.url}/s/s").play()
     assert sql(sqlite, "SELECT DISTINCT input FROM responses") == [("touch",)]
 
 
@@ -273,8 +274,8 @@ def test_ticks_outlast_a_reload(sqlite, server, page):
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
 
 
-def test_a_slider_has_a_line_in_forced_colours(sqlite, server, new_page):
-    page = new_page(forced_colors="active")
+def test_a_slider_has_a_line_in_forced_colours(sqlite, server, drawing_browser, new_page):
+    page = new_page(drawing_browser, forced_colors="active")
     start_rating(sqlite, server, page)
     slider = page.get_by_role("slider")
     with_line = slider.screenshot()
@@ -284,7 +285,8 @@ def test_a_slider_has_a_line_in_forced_colours(sqlite, server, new_page):
 
 @pytest.mark.parametrize("lost", ["main.js", "stage.js", "game.css", "aliens.css", "ring.css"])
 def test_a_file_that_does_not_load_gives_a_message_and_a_retry(sqlite, server, new_page, lost):
-    player = start(sqlite, server, page := new_page(), "four-aliens")
+    open_study(sqlite, "four-aliens")
+    player = Player(page := new_page()).consent(f"{server.url}/s/s")
     player.step()
     page.route(f"**/static/**/{lost}", lambda route: route.abort(), times=1)
     page.reload()

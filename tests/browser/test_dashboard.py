@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,14 @@ def create_admin(page, server):
     page.get_by_label("Name").fill("admin")
     page.get_by_label("Password").fill(PASSWORD)
     click(page, "Create the first admin")
+
+
+def sign_in(page, server):
+    """Makes the same admin by plain requests, which share the page's cookies. The page stays blank."""
+    link = server.links["Create the first admin"]
+    token = re.search(r'name="csrf_token" value="(.+?)"', page.request.get(link).text())[1]
+    form = {"csrf_token": token, "name": "admin", "password": PASSWORD}
+    assert page.request.post(link, form=form, max_redirects=0).status == 302
 
 
 def click(page, name):
@@ -153,7 +162,7 @@ def test_every_page_is_accessible_and_saving_it_unchanged_changes_nothing(sqlite
 
 def test_the_live_page_keeps_itself_up_to_date(sqlite, server, page):
     open_study(sqlite)
-    create_admin(page, server)
+    sign_in(page, server)
     page.goto(f"{server.url}/admin/studies/s?data=simulated")
     simulate(sqlite, "s", 3, "ideal", {})
     expect(page.locator(".figures dd").first).to_have_text("3", timeout=15_000)
@@ -172,7 +181,8 @@ def test_the_snippets_run_as_shown(sqlite, server, page, tmp_path, language, com
         pytest.skip(f"{language} is not installed")
     open_study(sqlite)
     simulate(sqlite, "s", 2, "ideal", {})
-    create_admin(page, server)
+    sign_in(page, server)
+    page.goto(f"{server.url}/admin/")
     click(page, "admin")
     page.get_by_label("What it is for").fill("A script")
     click(page, "Create a token")

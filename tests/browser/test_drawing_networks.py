@@ -3,14 +3,14 @@
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE, Finger, assert_accessible, middle
-from tests.browser.test_dashboard import click, create_admin
+from tests.browser.test_dashboard import click, sign_in
 from tests.support.helpers import open_study
 from tests.web.test_design import settings_of
 
 
 def test_problems_and_candidates_are_drawn_by_mouse_touch_and_keyboard(sqlite, server, new_page):
     open_study(sqlite, "devices", problems="")
-    create_admin(page := new_page(**PHONE), server)
+    sign_in(page := new_page(**PHONE), server)
     page.goto(f"{server.url}/admin/studies/s/settings")
     problems, finger = page.get_by_role("textbox", name="Problems"), Finger(page)
 

@@ -6,9 +6,8 @@ import pytest
 import urllib3
 from playwright.sync_api import expect
 
-from tests.browser.player import Player
+from tests.browser.player import QUICK_START, Player
 from tests.support.helpers import exported, open_study, sql, words_of
-from tests.support.processes import COMMAND
 
 SAVES = "**/responses"
 BLOCK_STORAGE = """for (const name of ['localStorage', 'sessionStorage', 'indexedDB'])
@@ -17,7 +16,7 @@ BLOCK_STORAGE = """for (const name of ['localStorage', 'sessionStorage', 'indexe
 
 @pytest.fixture
 def player(sqlite, server, page):
-    open_study(sqlite, blocks=1, trials=4)
+    open_study(sqlite, blocks=1, trials=4, **QUICK_START)
     return Player(page).consent(f"{server.url}/s/s")
 
 
@@ -79,19 +78,19 @@ def test_dropped_requests_and_replies_leave_one_row_each(sqlite, page, player):
     assert sql(sqlite, "SELECT count(*) - count(DISTINCT step) FROM responses") == [(0,)]
 
 
-def test_a_killed_server_comes_back_and_the_run_carries_on(sqlite, server, start_server, page, player):
+def test_a_killed_server_comes_back_and_the_run_carries_on(sqlite, server, fork_server, page, player):
     player.play(until="b1.t2")
     server.kill()
     player.answer()
     expect(page.get_by_role("status")).to_contain_text("Reconnecting")
-    start_server((COMMAND, "serve", "--port", str(server.port)))
+    fork_server(server.port)
     player.play()
     assert responses(sqlite) == player.did
 
 
 @pytest.mark.parametrize("blocked", [False, True], ids=["with storage", "without cookies or storage"])
 def test_unsent_answers_survive_a_reload(sqlite, server, page, blocked):
-    open_study(sqlite, blocks=1, trials=4)
+    open_study(sqlite, blocks=1, trials=4, **QUICK_START)
     if blocked:
         page.add_init_script(BLOCK_STORAGE)
     player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
@@ -122,7 +121,7 @@ def test_a_closed_tab_sends_its_answers_when_the_link_is_opened_again(sqlite, se
 
 
 def test_a_second_tab_cannot_zap_again(sqlite, server, page):
-    open_study(sqlite, "exp2", blocks=1, trials=1, zapped_trials=1)
+    open_study(sqlite, "exp2", blocks=1, trials=1, zapped_trials=1, **QUICK_START)
     first = Player(page).consent(f"{server.url}/s/s").play(until="b1.zap2")
     stored(page, sqlite, "b1.zap2")
     second = Player(page.context.new_page())
@@ -142,7 +141,7 @@ def test_a_second_tab_cannot_zap_again(sqlite, server, page):
 
 
 def test_back_and_forward_keep_the_step(sqlite, server, page):
-    open_study(sqlite)
+    open_study(sqlite, **QUICK_START)
     page.goto(f"{server.url}/healthz")
     player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t2")
     words = player.balloons()
@@ -189,7 +188,7 @@ def test_one_press_answers_one_trial(sqlite, page, player):
 
 
 def test_a_double_click_ticks_nothing_on_the_next_screen(sqlite, server, page):
-    open_study(sqlite, "exp3", trials=1)
+    open_study(sqlite, "exp3", trials=1, **QUICK_START)
     player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
     page.get_by_role("button", name="Next").dblclick(delay=60)
     assert player.step() == "b1.first"

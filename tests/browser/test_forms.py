@@ -5,14 +5,14 @@ from playwright.sync_api import expect
 
 from alienminds.collection.studies import create_study
 from tests.browser.player import assert_accessible
-from tests.browser.test_dashboard import click, create_admin
+from tests.browser.test_dashboard import click, sign_in
 from tests.support.helpers import PASSWORD, open_study
 
 
 @pytest.fixture
 def form(sqlite, server, page):
     open_study(sqlite, "devices-yoked")
-    create_admin(page, server)
+    sign_in(page, server)
     return lambda name: page.goto(f"{server.url}/admin/studies/s/{name}")
 
 
@@ -56,7 +56,8 @@ def test_a_fault_marks_its_own_question_although_an_earlier_one_is_removed(form,
 
 
 def test_a_plan_offers_the_numbers_of_the_chosen_design(server, page):
-    create_admin(page, server)
+    sign_in(page, server)
+    page.goto(f"{server.url}/admin/")
     click(page, "Plan a study")
     for design, shown in [("exp1", "Vocabulary"), ("puzzles", "Link strength"), ("rates", None)]:
         page.get_by_label("Design").select_option(f"preset:{design}")
@@ -80,7 +81,7 @@ def test_a_double_click_on_a_slow_link_saves_once_and_says_so(form, page):
 
 def test_typing_and_a_file_outlast_a_refusal_and_the_session(sqlite, server, page):
     create_study(sqlite, "test", "s", {"preset": "buehner-generative"})
-    create_admin(page, server)
+    sign_in(page, server)
     page.goto(f"{server.url}/admin/studies/s/settings")
     table = "a,b,c,d\n6,2,1,7"
     page.get_by_label("Or upload the problems").set_input_files(

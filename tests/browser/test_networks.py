@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import PHONE, Player, assert_accessible
+from tests.browser.player import PHONE, QUICK_START, Player, assert_accessible
 from tests.support.helpers import exported, open_study
 
 PUZZLE = {"trials": 0, "blocks": 2}
@@ -143,7 +143,7 @@ def test_a_drawing_must_lead_to_one_of_the_listed_networks(sqlite, server, page)
 
 
 def test_a_puzzle_keeps_its_candidates_in_view_and_takes_a_confidence_of_zero(sqlite, server, page):
-    player = start(sqlite, server, page, "puzzles", trials=0, blocks=1, problems=["A>B B>C | B>A C>D"])
+    player = start(sqlite, server, page, "puzzles", trials=0, blocks=1, problems=["A>B B>C | B>A C>D"], **QUICK_START)
     for step in ("b1.zap1", "b1.t1"):
         player.play(until=step)
         shown = page.locator(".candidates .tile .unseen").all_text_contents()

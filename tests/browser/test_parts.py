@@ -33,8 +33,8 @@ class PartsPlayer(Player):
         self.whole_name = super().step()
         return self.whole_name and self.whole_name.rpartition("/")[2]
 
-    def answer(self):
-        return self.button("Next") if self.step() == "break" else super().answer()
+    def answer(self, name=None):
+        return self.button("Next") if name == "break" else super().answer(name)
 
 
 def test_a_study_of_several_tasks_with_a_reload_in_the_middle(sqlite, server, new_page):
@@ -75,7 +75,7 @@ def test_a_study_of_several_tasks_with_a_reload_in_the_middle(sqlite, server, ne
 
 
 def test_the_survey_is_shown_although_the_early_fetch_of_its_script_failed(sqlite, server, page):
-    player = start(sqlite, server, page, "exp1", blocks=1, trials=2).play(until="check.pair")
+    player = start(sqlite, server, page, "exp1", blocks=1, trials=2).play(until="b1.start")
     page.route("**/static/run/survey.js*", lambda route: route.abort())
     page.route("**/events", lambda route: route.abort())
     with page.expect_event("requestfailed", lambda request: "survey.js" in request.url):

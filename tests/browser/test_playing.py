@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import COMMENT, PHONE, Player, assert_accessible
+from tests.browser.player import COMMENT, PHONE, QUICK_START, Player, assert_accessible
 from tests.support.helpers import exported, open_study, sql, words_of
 
 KINDS = {"exp1": {}, "exp2": {"zapped_trials": 2}, "exp3": {"zapped_trials": 2}, "exp2-free10": {"zapped_trials": 2}}
@@ -107,7 +107,7 @@ def test_the_pretest_explains_a_mistake_and_offers_the_instructions(sqlite, serv
 
 
 def test_drawing_by_dragging_allows_only_the_18(sqlite, server, page):
-    open_study(sqlite, "exp2", trials=1)
+    open_study(sqlite, "exp2", trials=1, **QUICK_START)
     player = Player(page).consent(f"{server.url}/s/s").play(until="b1.first")
     alien = {name: page.get_by_role("button", name=f"Alien {name}") for name in "ABC"}
     player.button("Submit")
@@ -123,7 +123,7 @@ def test_drawing_by_dragging_allows_only_the_18(sqlite, server, page):
 
 
 def test_response_time_runs_from_the_stimulus_and_not_from_the_gap(sqlite, server, page):
-    open_study(sqlite, blocks=1, trials=2, gap_ms=1000)
+    open_study(sqlite, blocks=1, trials=2, gap_ms=1000, **QUICK_START)
     player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
     page.evaluate("""() => {
       const balloon = document.querySelector('.balloon');

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import Player
+from tests.support.forks import forked
 from tests.support.helpers import open_study, sql
-from tests.support.processes import run
 
 LAB = {
     "lab.py": """
@@ -43,15 +43,15 @@ export const task = { ...rates, picture: () => h("img", { class: "spark", alt: "
 }
 
 
-def test_a_single_file_serves_the_folder_beside_it_under_a_sub_path(tmp_path, monkeypatch, start_server, new_page):
+def test_a_single_file_serves_the_folder_beside_it_under_a_sub_path(tmp_path, monkeypatch, fork_server, new_page):
     (tmp_path / "files").mkdir()
     for name, content in LAB.items():
         (tmp_path / name).write_text(content)
     monkeypatch.setenv("ALIENMINDS_PLUGINS", str(tmp_path / "lab.py"))
-    run("study", "create", "s", "--from", tmp_path / "study.toml").check_returncode()
-    run("study", "open", "s").check_returncode()
+    forked("study", "create", "s", "--from", tmp_path / "study.toml").check_returncode()
+    forked("study", "open", "s").check_returncode()
     page = new_page(extra_http_headers={"SCRIPT_NAME": "/minds"})  # This is what nginx adds.
-    player = Player(page).consent(f"{start_server().url}/minds/s/s")
+    player = Player(page).consent(f"{fork_server().url}/minds/s/s")
     expect(picture := page.get_by_alt_text("A spark")).to_have_js_property("naturalWidth", 17)
     expect(picture).to_have_css("border-top-width", "3px")
     assert player.play().code()
@@ -100,12 +100,12 @@ def test_an_answer_left_in_the_outbox_by_the_page_of_an_earlier_release_is_saved
     assert [tuple(row) for row in sql(sqlite, "SELECT step, rt_ms FROM responses")] == [("guide.meet", 1234.5)]
 
 
-def test_a_third_mechanism_gets_the_devices_look_by_naming_it(tmp_path, monkeypatch, start_server, page):
+def test_a_third_mechanism_gets_the_devices_look_by_naming_it(tmp_path, monkeypatch, fork_server, page):
     monkeypatch.setenv("ALIENMINDS_PLUGINS", str(Path(__file__).parents[1] / "plugins/networks/and_device.py"))
     (tmp_path / "s.toml").write_text('preset = "exp2"\nmechanism = "all-of"\nconsent = "Ours."')
-    run("study", "create", "s", "--from", tmp_path / "s.toml").check_returncode()
-    run("study", "open", "s").check_returncode()
-    player = Player(page).consent(f"{start_server().url}/s/s")
+    forked("study", "create", "s", "--from", tmp_path / "s.toml").check_returncode()
+    forked("study", "open", "s").check_returncode()
+    player = Player(page).consent(f"{fork_server().url}/s/s")
     assert player.step() == "guide.meet"
     expect(page.locator("main .lamp")).to_have_count(3)
     assert player.balloons() == ["Fixed on", "Off", "Off"]

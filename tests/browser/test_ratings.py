@@ -9,9 +9,9 @@ from scipy import stats
 from alienminds.collection.studies import create_study, set_state
 from tests.bayes.test_contingency import REFERENCE
 from tests.browser.player import PHONE, Player, assert_accessible
-from tests.browser.test_dashboard import click, create_admin
+from tests.browser.test_dashboard import click, sign_in
+from tests.support.commands import ok
 from tests.support.helpers import exported
-from tests.support.processes import run
 
 TABLES = [table for table in REFERENCE["support"] if (table["a"], table["b"]) in [(1, 0), (6, 2), (7, 0)]]
 
@@ -22,14 +22,14 @@ def open_rating_study(database, preset, **settings):
 
 
 def assert_report_agrees(page, server, blocks, model, title):
-    (question,) = json.loads(run("analyze", "s", "--json").stdout)["questions"]
+    (question,) = json.loads(ok("analyze s --json"))["questions"]
     in_order = sorted(blocks, key=lambda block: int(block["problem"]))
     ratings, predictions = ([float(block[column]) for block in in_order] for column in ("rating", model))
     assert [problem["rating"] for problem in question["problems"]] == ratings
     fit = question["fits"]["support"]
     shaped = [abs(x) ** fit["gamma"] * (1 if x > 0 else -1) for x in predictions]
     assert fit["r"] == pytest.approx(stats.pearsonr(shaped, ratings)[0])
-    create_admin(page, server)
+    sign_in(page, server)
     for path in ("", "/participants/1", "/participants/1/blocks/1", "/data", "/report"):
         assert page.goto(f"{server.url}/admin/studies/s{path}").ok
         assert_accessible(page)
@@ -79,7 +79,7 @@ def test_rates_by_keyboard(sqlite, server, page):
 
 def test_uploaded_problems_as_a_summary_on_a_phone(sqlite, server, page, new_page):
     open_rating_study(sqlite, "delta-p-zero")
-    create_admin(page, server)
+    sign_in(page, server)
     page.goto(f"{server.url}/admin/studies/s/settings")
     for content, message in [
         (b"A;B;C;D\r\n1;2;-3;4", "mine.csv, line 2, column c"),

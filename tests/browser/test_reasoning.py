@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE, Player, assert_accessible
-from tests.browser.test_dashboard import create_admin
+from tests.browser.test_dashboard import sign_in
 from tests.browser.test_ratings import open_rating_study
 from tests.support.helpers import exported
 
@@ -44,6 +44,6 @@ def test_questions_about_the_psychic_friend(sqlite, server, new_page):
     blocks = exported(sqlite)["blocks"]
     assert [(row["question"], row["rating"]) for row in blocks] == list(zip(QUESTIONS, ratings, strict=True))
     assert [round(float(row["exact"]), 2) for row in blocks] == [round(18 / 0.22, 2), 20, 100]
-    create_admin(page, server)
+    sign_in(page, server)
     page.goto(f"{server.url}/admin/studies/s/participants/1/blocks/2")
     expect(page.locator(".figures")).to_contain_text(QUESTIONS[1], ignore_case=True)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from alienminds.simulation.simulate import simulate
 from tests.browser.player import PHONE, assert_accessible
-from tests.browser.test_dashboard import click, create_admin, downloaded
+from tests.browser.test_dashboard import click, downloaded, sign_in
 from tests.support.helpers import open_study
 
 
@@ -26,7 +26,7 @@ def assert_figures_show_and_download(page, count):
 def test_the_report_its_file_and_a_plan(sqlite, server, browser, new_page, tmp_path, device, preset, figures):
     open_study(sqlite, preset)
     simulate(sqlite, "s", 6, "ideal", {}, seed=0)
-    create_admin(page := new_page(**device), server)
+    sign_in(page := new_page(**device), server)
     page.set_default_timeout(90_000)
     page.goto(f"{server.url}/admin/studies/s")
     click(page, "Report")
@@ -53,8 +53,9 @@ def test_a_file_is_analysed_after_a_refusal_without_being_chosen_again(sqlite, s
     (file := tmp_path / "trials.csv").write_text(
         "\n".join(["participant,block,trial,zapped,state_a,state_b,response", *rows])
     )
-    create_admin(page := new_page(**PHONE), server)
+    sign_in(page := new_page(**PHONE), server)
     page.set_default_timeout(90_000)
+    page.goto(f"{server.url}/admin/")
     click(page, "Studies")
     click(page, "Analyse a file")
     page.get_by_label("Trials, as CSV or Excel").set_input_files(file)

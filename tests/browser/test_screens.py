@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from alienminds.collection.studies import set_state
-from tests.browser.player import Player, assert_accessible, counting
-from tests.browser.test_answers import DEVICE, start
+from tests.browser.player import QUICK_START, Player, assert_accessible, counting
+from tests.browser.test_answers import DEVICE
+from tests.browser.test_networks import start
 from tests.browser.test_ratings import open_rating_study
 from tests.support.helpers import open_study, sql
 
@@ -94,7 +95,7 @@ def test_someone_who_withdraws_is_told_what_to_do_next(sqlite, server, page):
 
 
 def test_someone_stopped_by_closing_sees_their_code(sqlite, server, page):
-    player = start(sqlite, server, page, "exp1").play(until="b1.t1")
+    player = start(sqlite, server, page, "exp1", **QUICK_START).play(until="b1.t1")
     set_state(sqlite, "test", "s", "closed")
     player.play()
     expect(page.locator("h1")).to_have_text("This study has closed")
@@ -103,7 +104,7 @@ def test_someone_stopped_by_closing_sees_their_code(sqlite, server, page):
 
 @pytest.mark.parametrize("answer", ["draw", "pick"])
 def test_the_result_of_a_test_stays_in_view_while_answering(sqlite, server, page, answer):
-    player = start(sqlite, server, page, "devices", answer=answer, **DEVICE).play(until="b1.t2")
+    player = start(sqlite, server, page, "devices", answer=answer, **DEVICE, **QUICK_START).play(until="b1.t2")
     result = player.balloons()
     player.play(until="b1.final")
     if answer == "draw":
@@ -114,7 +115,7 @@ def test_the_result_of_a_test_stays_in_view_while_answering(sqlite, server, page
 
 
 def test_a_mineral_keeps_its_colour_and_its_times_are_rounded(sqlite, server, page):
-    open_rating_study(sqlite, "rates", problems=[[5, 2, 1 / 3, 1234.5678]] * 2)
+    open_rating_study(sqlite, "rates", problems=[[5, 2, 1 / 3, 1234.5678]] * 2, pretest_questions=[])
     player, seen = Player(page).consent(f"{server.url}/s/s"), []
     for block in (1, 2):
         colours = set()

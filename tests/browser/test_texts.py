@@ -3,13 +3,13 @@
 from playwright.sync_api import expect
 
 from tests.browser.player import Player, assert_accessible
-from tests.browser.test_dashboard import click, create_admin
+from tests.browser.test_dashboard import click, sign_in
 from tests.support.helpers import edit, open_study
 
 
 def test_a_reworded_page_follows_the_settings_and_the_condition(sqlite, server, page, new_page):
     open_study(sqlite, "exp2", conditions={"sure": {"alpha": 1}, "noisy": {"quota": 0}})
-    create_admin(page, server)
+    sign_in(page, server)
     page.goto(f"{server.url}/admin/studies/s/texts")
     page.get_by_label("Page 1: Meet the aliens").fill("# Hallo\n\nEs sind {nodes} Wesen.")
     expect(page.locator(".preview", has_text="Hallo")).to_contain_text("Es sind 3 Wesen.")

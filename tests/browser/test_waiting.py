@@ -10,7 +10,7 @@ from alienminds.collection.enrol import Arrival, enrol
 from alienminds.simulation.simulate import simulate
 from alienminds.studies.recruits import Recruit
 from tests.browser.player import PHONE, assert_accessible
-from tests.browser.test_dashboard import click, create_admin, downloaded
+from tests.browser.test_dashboard import click, downloaded, sign_in
 from tests.faults.test_durability import until
 from tests.support.helpers import open_study, sql, tables_in
 
@@ -20,10 +20,8 @@ def dashboard(sqlite, server, new_page):
     open_study(sqlite)
     simulate(sqlite, "s", 6, "ideal", {}, seed=0)
 
-    create_admin(first := new_page(), server)
-
     def open_page(path, **device):
-        page = new_page(storage_state=first.context.storage_state(), **device)
+        sign_in(page := new_page(**device), server)
         page.set_default_timeout(90_000)
         page.goto(f"{server.url}/admin{path}")
         return page
