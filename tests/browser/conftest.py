@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -29,6 +31,12 @@ def browser(playwright):
 def drawing_browser(playwright):
     with launch(playwright) as launched:
         yield launched
+
+
+@pytest.fixture
+def fork_server(fork_server):
+    """Jobs start without their imports. The chores are put off, since each server would soon make a backup."""
+    return partial(fork_server, forks_jobs=True, constants={"alienminds.web.upkeep.FIRST_SECONDS": 3600})
 
 
 @pytest.fixture

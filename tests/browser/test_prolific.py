@@ -2,7 +2,6 @@
 
 from itertools import product
 
-import pytest
 from playwright.sync_api import expect
 
 from alienminds.web.app import create_app
@@ -10,21 +9,11 @@ from tests.browser.player import PHONE, Player, assert_accessible
 from tests.browser.test_dashboard import click, create_admin
 from tests.plugins.prolific.lab import pid, prolific, query_of  # noqa: F401
 from tests.plugins.prolific.stand_in import TOKEN
-from tests.support.forks import ForkedServer
 from tests.support.helpers import plan_of
 from tests.support.visitor import Visitor
 
 SETTINGS = {"Consent form": "Our own.", "Blocks": "2", "Observed trials": "2", "Gap before a trial (ms)": "100"}
 SETTINGS |= {"Quota": "2", "Bonus per point": "0.25", "Bonus cap": "1"}
-
-
-@pytest.fixture
-def start(sqlite, prolific):  # noqa: F811
-    """Starts a server that knows the stand-in's address."""
-    started = []
-    yield lambda: started.append(ForkedServer()) or started[-1]
-    for server in started:
-        server.stop()
 
 
 def fill(page, values):
@@ -64,9 +53,9 @@ def finish(page, link, database):
     return player.play().code()
 
 
-def test_each_person_is_paid_once(start, sqlite, prolific, new_page):  # noqa: F811
+def test_each_person_is_paid_once(fork_server, sqlite, prolific, new_page):  # noqa: F811
     page = new_page(viewport=PHONE["viewport"])
-    create_admin(page, server := start())
+    create_admin(page, server := fork_server())
     publish(page)
 
     app = create_app(sqlite)
@@ -97,7 +86,7 @@ def test_each_person_is_paid_once(start, sqlite, prolific, new_page):  # noqa: F
     page.get_by_role("button", name="Pay 1.33 GBP").click(no_wait_after=True)
     assert prolific.stalling.wait(60)
     server.kill()
-    again = start()
+    again = fork_server()
     page.goto(f"{again.url}/admin/studies/minds/payments")
     expect(page.get_by_text("it is not known whether it was paid")).to_have_count(2)
     expect(page.get_by_role("button", name="Pay 1 through Prolific")).to_have_count(0)

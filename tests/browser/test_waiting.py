@@ -16,6 +16,12 @@ from tests.support.helpers import open_study, sql, tables_in
 
 
 @pytest.fixture
+def server(sqlite, fork_server, request):
+    """Jobs that must be seen to start and stop are spawned by the server itself."""
+    return fork_server(forks_jobs=getattr(request, "param", None) != "spawning")
+
+
+@pytest.fixture
 def dashboard(sqlite, server, new_page):
     open_study(sqlite)
     simulate(sqlite, "s", 6, "ideal", {}, seed=0)
@@ -66,6 +72,7 @@ def test_a_failure_is_explained_in_place(dashboard):
     expect(page.get_by_label("Password")).to_be_visible()
 
 
+@pytest.mark.parametrize("server", ["spawning"], indirect=True)
 @pytest.mark.parametrize("leaves", [False, True])
 def test_a_plan_stops_when_it_is_cancelled_or_left(dashboard, server, leaves):
     page = dashboard("/plan?design=preset:exp3&participants=2000&later=1", **PHONE)

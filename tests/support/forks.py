@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import subprocess
 import tempfile
+from multiprocessing import forkserver
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -63,8 +64,16 @@ def forked(*arguments):
         return subprocess.CompletedProcess(arguments, fork.exitcode, out.read_text(), err.read_text())
 
 
-def _serve(log, port, constants, jinja_options):
+def _way_to_fork_server():
+    forkserver.ensure_running()
+    return {name: value for name, value in vars(forkserver._forkserver).items() if name.endswith(("address", "key"))}
+
+
+def _serve(log, port, constants, jinja_options, way_to_fork_server):
     os.setsid()
+    if way_to_fork_server:  # Without being told, each worker would start a fork server of its own.
+        vars(forkserver._forkserver).update(way_to_fork_server, ensure_running=lambda: None)
+        constants["alienminds.jobs._SPAWN"] = FORKED_JOBS
     Flask.jinja_options = jinja_options
     for name, value in constants.items():
         patch(name, value).start()
@@ -72,11 +81,12 @@ def _serve(log, port, constants, jinja_options):
 
 
 class ForkedServer(Server):
-    """Real gunicorn, as `alienminds serve` runs it. Its own jobs are spawned as usual.
+    """Real gunicorn, as `alienminds serve` runs it. Its own jobs are spawned as usual, unless it `forks_jobs`.
 
     `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait.
     """
 
-    def _launch(self, log, port=0, constants=None):
-        (fork := _Fork(target=_serve, args=(log, port, constants or {}, Flask.jinja_options))).start()
+    def _launch(self, log, port=0, constants=None, forks_jobs=False):
+        arguments = log, port, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
+        (fork := _Fork(target=_serve, args=arguments)).start()
         return fork
