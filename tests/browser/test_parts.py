@@ -75,7 +75,8 @@ def test_a_study_of_several_tasks_with_a_reload_in_the_middle(sqlite, server, ne
 
 
 def test_the_survey_is_shown_although_the_early_fetch_of_its_script_failed(sqlite, server, page):
-    player = start(sqlite, server, page, "exp1", blocks=1, trials=2).play(until="b1.start")
+    player = start(sqlite, server, page, "exp1", blocks=1, trials=2, pretest_questions=["pair"])
+    player.play(until="check.pair")
     page.route("**/static/run/survey.js*", lambda route: route.abort())
     page.route("**/events", lambda route: route.abort())
     with page.expect_event("requestfailed", lambda request: "survey.js" in request.url):
