@@ -6,7 +6,7 @@ import pytest
 import urllib3
 from playwright.sync_api import expect
 
-from tests.browser.player import Player, assert_accessible
+from tests.browser.player import QUICK_START, Player, assert_accessible
 from tests.browser.test_dashboard import click, create_admin, downloaded
 from tests.support import proxies
 from tests.support.helpers import open_study, tables_in
@@ -26,7 +26,7 @@ def proxy(request, server, tmp_path):
 
 def test_links_and_cookies_are_right_behind_the_proxy(sqlite, server, proxy, new_page):
     public, prefix = proxy.url, proxy.prefix
-    open_study(sqlite, blocks=1, trials=1)
+    open_study(sqlite, blocks=1, trials=1, **QUICK_START)
     server.links["Create the first admin"] = server.links["Create the first admin"].replace(server.url, public)
     create_admin(admin := new_page(ignore_https_errors=True), server)
     click(admin, "s")
