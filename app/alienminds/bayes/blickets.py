@@ -45,6 +45,12 @@ class Theory:
         """Each kind's log prior, and its log chances of staying off and of going: (2, blickets on it, kinds)."""
         raise NotImplementedError
 
+    @cached_property
+    def going_and_noise(self) -> Floats:
+        """The chance of going, and the outcome's entropy in nats: (2, kinds, blickets on it)."""
+        logs = self.kinds[1]
+        return np.array([np.exp(logs[1]).T, -(np.exp(logs) * logs).sum(0).T])
+
 
 @dataclass(frozen=True)
 class Disjunctive(Theory):
@@ -92,14 +98,16 @@ def _posterior(theory: Theory, blocks: tuple[Evidence, ...]) -> Floats:
     """Over the last block's sets of blickets, and the kinds of machine."""
     (prior, logs), (objects, trials) = theory.kinds, blocks[-1]
     sets = np.arange(1 << objects)
-    tallies = np.zeros((len(sets), *logs.shape[:2]))
-    for placed, went in trials:
-        tallies[sets, int(went), np.bitwise_count(sets & placed)] += 1
-    joint = tallies.reshape(len(sets), -1) @ logs.reshape(-1, len(prior))
+    logs = logs[:, : objects + 1].reshape(-1, len(prior))
+    placed, went = np.array(trials, np.intp).reshape(-1, 2).T
+    rows = len(logs) * sets[:, None] + (objects + 1) * went + np.bitwise_count(sets[:, None] & placed)
+    joint = np.bincount(rows.ravel(), minlength=len(sets) * len(logs)).reshape(len(sets), -1).astype(float) @ logs
     joint += np.bitwise_count(sets)[:, None] * np.log(theory.base_rate / (1 - theory.base_rate))
     joint += _margins(theory, blocks[:-1])[1] if blocks[:-1] else prior
-    weights = np.exp(joint - joint.max())
-    return np.asarray(weights / weights.sum())
+    joint -= joint.max()
+    np.exp(joint, out=joint)
+    joint /= joint.sum()
+    return np.asarray(joint)
 
 
 @lru_cache(maxsize=1024)
@@ -117,11 +125,11 @@ def chances(theory: Theory, blocks: tuple[Evidence, ...]) -> tuple[float, ...]:
 
 def information_gains(theory: Theory, blocks: tuple[Evidence, ...]) -> Floats:
     """For each set of the last block's objects, the bits that a test is expected to give on blickets and machine."""
-    posterior, logs = _posterior(theory, blocks), theory.kinds[1]
+    posterior = _posterior(theory, blocks)
     sets = np.arange(len(posterior))
     on_it = np.bitwise_count(sets[:, None] & sets)
     going, noise = (
-        (posterior @ values.T)[sets, on_it].sum(1) for values in (np.exp(logs[1]), -(np.exp(logs) * logs).sum(0))
+        own[sets, on_it].sum(1) for own in posterior @ theory.going_and_noise[..., : blocks[-1].objects + 1]
     )
     outcomes = np.array([going, 1 - going]).clip(1e-300, 1)
     return np.asarray((-(outcomes * np.log(outcomes)).sum(0) - noise).clip(0) / np.log(2))
@@ -143,6 +151,7 @@ def frequencies(block: Evidence, start: float) -> Floats:
     return np.where(present.any(0), hits / np.maximum(present.sum(0), 1), start)
 
 
+@lru_cache(maxsize=256)
 def chance_of_going(blickets: int, needed: int, error: float) -> float:
     """A real machine. Each blicket fails with the chance `error`, and with the same chance it goes by itself."""
     too_few = sum(

@@ -13,7 +13,7 @@ from ...bayes.trials import Floats, Ints
 from ...engine.run import Json
 from .analysis import Measure
 from .document import Chart, Data, Grid, Item
-from .drawing import COLOURS, GREY, WIDTH, floats, letter, panels_for
+from .drawing import COLOURS, GREY, WIDTH, floats, lettered, panels_for
 from .numbers import p_value, with_ends, written
 from .sample import Person
 from .within import WithinFactor
@@ -67,7 +67,7 @@ def contrasts(people: Sequence[Person], conditions: Mapping[str, Ints], measures
     found: list[Json] = []
     for name, measure in measures.items():
         about = {"measure": name, "title": measure.title, "form": measure.form, "within": None}
-        found += _adjusted(
+        found += adjusted(
             about | {"a": a, "b": b} | test
             for a, b, pairs in compared
             if (test := _test(measure.values, conditions[a], conditions[b], pairs))
@@ -82,7 +82,7 @@ def within_contrasts(people: Sequence[Person], among: Ints, within: ByLevel) -> 
     for name, measure in {name: measure for own in by_level.values() for name, measure in own.items()}.items():
         values = {level: own[name].values[among] for level, own in by_level.items() if name in own}
         about = {"measure": name, "title": measure.title, "form": measure.form}
-        found += _adjusted(
+        found += adjusted(
             about | {"within": factor.name, "within_title": factor.title, "a": a, "b": b} | test
             for a, b in combinations(values, 2)
             if (test := _test_within(values[a], values[b], units))
@@ -90,7 +90,8 @@ def within_contrasts(people: Sequence[Person], among: Ints, within: ByLevel) -> 
     return found
 
 
-def _adjusted(tests: Iterable[Json]) -> list[Json]:
+def adjusted(tests: Iterable[Json]) -> list[Json]:
+    """Each with `p`, which is its `p_unadjusted` adjusted for their number."""
     rows = list(tests)
     return [row | {"p": p} for row, p in zip(rows, statistics.holm([row["p_unadjusted"] for row in rows]), strict=True)]
 
@@ -172,7 +173,7 @@ def present(found: Sequence[Json]) -> Iterator[Item]:
     keys = ("effect_size", "t", "df", "p_unadjusted", "p")
     about = ("measure", "within", "a", "b") if is_within else ("measure", "a", "b")
     rows = [[*(row[key] for key in about), *row["difference"], *(row[key] for key in keys)] for row in found]
-    names = "; ".join(f"{letter(i)} {name[0].lower()}{name[1:]}" for i, name in enumerate(by_measure))
+    names = lettered(by_measure)
     drawn, lines = pairs[:_MOST_PAIRS_DRAWN], -(-len(by_measure) // _PANELS_IN_A_ROW)
     yield Chart(
         Data(

@@ -1,6 +1,7 @@
 """The figures' shared look, and their files. Only `render` loads matplotlib."""
 
 import io
+from collections.abc import Iterable
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
@@ -85,6 +86,11 @@ def letter(panel: int) -> str:
     """How a caption names a panel, counted from 0 along the rows. Capitals would be taken for the aliens' names."""
     laps, last = divmod(panel, len(ascii_lowercase))
     return f"({ascii_lowercase[last] * (laps + 1)})"
+
+
+def lettered(titles: Iterable[str]) -> str:
+    """What each panel shows, for a caption."""
+    return "; ".join(f"{letter(panel)} {title[0].lower()}{title[1:]}" for panel, title in enumerate(titles))
 
 
 def _letter_panels(figure: "Figure") -> None:

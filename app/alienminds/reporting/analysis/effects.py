@@ -13,7 +13,7 @@ from ...engine.run import Json
 from .analysis import Measure
 from .contrasts import ByLevel
 from .document import Chart, Data, Grid, Item, Note
-from .drawing import COLOURS, WIDTH, floats, letter, panels_for, points
+from .drawing import COLOURS, WIDTH, floats, lettered, panels_for, points
 from .numbers import UNDEFINED, p_value, with_ends, written
 from .sample import Sample
 
@@ -128,7 +128,7 @@ def _chart(factors: Factors, cells: Sequence[Json]) -> Chart:
         by_measure.setdefault(row["title"], []).append(row)
     header = ["measure", *(f"factor_{name}" for name in factors), "participants", "mean", "low", "high"]
     rows = [[row["measure"], *row["levels"].values(), row["participants"], *row["mean"]] for row in cells]
-    names = "; ".join(f"{letter(i)} {title[0].lower()}{title[1:]}" for i, title in enumerate(by_measure))
+    names = lettered(by_measure)
     lines = -(-len(by_measure) // _PANELS_IN_A_ROW)
     return Chart(
         Data("cells", "The mean of each cell", [header, *rows]),

@@ -20,7 +20,7 @@ from alienminds.reporting.analysis.drawing import (
 )
 from alienminds.reporting.analysis.numbers import counted, label
 
-from .learning_section import BY_BLOCK, draw_by_block
+from .learning_section import BY_BLOCK, draw_by_block, rows_by_block
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,7 +50,7 @@ def accuracy_chart(results: Json) -> Chart:
     for stage in _STAGES:
         rows += [["participants", stage, x, n, None, None] for x, n in zip(bins, spread[stage], strict=True)]
         rows += [["true_class", key, c["class"], *c[key]] for key in (stage, f"ideal_{stage}") for c in classes]
-    rows += [["block", "final", block, *x] for block, x in enumerate(results["by_block"], 1)]
+    rows += rows_by_block(results)
 
     def draw(figure: "Figure") -> None:
         left, right, blocks = panels(figure, 1, 3, width_ratios=[2, 4, 2])[0]

@@ -95,6 +95,10 @@ def mixture(results: Json) -> Iterator[Item]:
     )
 
 
+def rows_by_block(results: Json) -> list[list[object]]:
+    return [["block", "final", block, *x] for block, x in enumerate(results["by_block"], 1)]
+
+
 def draw_by_block(axes: "Axes", results: Json) -> None:
     """Final accuracy, with the line of the participants' mean slope."""
     x = np.arange(len(results["by_block"])) + 1
@@ -110,7 +114,7 @@ def _chart(results: Json) -> Chart:
     curves = results["link_score_by_trial"]
     rows: list[list[object]] = [["panel", "series", "x", "value", "low", "high"]]
     rows += [["links", who, seen, *x] for who in curves for seen, x in enumerate(curves[who]) if x[0] is not None]
-    rows += [["block", "final", block, *x] for block, x in enumerate(results["by_block"], 1)]
+    rows += rows_by_block(results)
 
     def draw(figure: "Figure") -> None:
         trials, blocks = panels(figure, 1, 2, width_ratios=[3, 2])[0]

@@ -12,6 +12,7 @@ from alienminds.bayes.resampling import FEWEST_PEOPLE, Bootstrap, divide, interv
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.analysis import Measures
+from alienminds.reporting.analysis.contrasts import adjusted
 
 from ..scores import best_shares
 from .accuracy import SCORED
@@ -141,7 +142,7 @@ def against_chance(m: Measures) -> list[Json]:
             shares = {"share": people[:, cell].sum(), "chance": chance[:, cell].sum()}
             about = {"type": kind, "role": role, **{key: x / wholes[:, cell].sum() for key, x in shares.items()}}
             rows.append(about | {"difference": test.estimate, "t": test.t, "df": test.df, "p_unadjusted": test.p})
-    return [row | {"p": p} for row, p in zip(rows, statistics.holm([row["p_unadjusted"] for row in rows]), strict=True)]
+    return adjusted(rows)
 
 
 def classes_together(m: Measures) -> Json:

@@ -74,7 +74,7 @@ def _trials(task: Zapper) -> str:
     if task.script:
         return f"watched a fixed script of {counted(task.length, 'trial')}, with any interventions that it held"
     parts = [f"watched {counted(task.trials, 'trial')}"] if task.trials else []
-    trials = "up to " * task.ends_early + counted(task.zapped_trials, "trial")
+    trials = ("up to " if task.ends_early else "") + counted(task.zapped_trials, "trial")
     test = "which lights, if any, to fix on or off" if task.tests == "any" else task.mechanism_in_use.test_in_methods
     if task.yoked_to:
         parts.append(f"watched {trials} with the tests and outcomes of someone in the condition {task.yoked_to}")
