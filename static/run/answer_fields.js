@@ -2,10 +2,8 @@
 
 import { h } from "../shared/dom.js";
 import { possibleValues, unambiguous } from "./numbers.js";
-import { button, config, loadStyles, plain } from "./page.js";
-import { loadSliderStyles, slider } from "./slider.js";
-
-await Promise.all([loadSliderStyles(), loadStyles(new URL("survey.css", import.meta.url))]);
+import { button, config, plain } from "./page.js";
+import { slider } from "./slider.js";
 
 /** A phone's menu cuts off an option that is longer, so such choices are listed in the page. */
 const LONGEST_IN_A_MENU = 28;

@@ -2,8 +2,12 @@
 
 import { h } from "../shared/dom.js";
 import { answerField } from "./answer_fields.js";
-import { actions, button, card, heading, plain, prose, words } from "./page.js";
+import { actions, button, card, heading, loadStyles, plain, prose, words } from "./page.js";
+import { loadSliderStyles } from "./slider.js";
 import { draftOf } from "./storage.js";
+
+// A module whose wait fails stays failed. This is the one that main.js loads again after an outage, so it waits here.
+await Promise.all([loadSliderStyles(), loadStyles(new URL("survey.css", import.meta.url))]);
 
 /** @param {Question[]} questions */
 function noteOn(questions) {

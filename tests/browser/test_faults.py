@@ -208,6 +208,7 @@ def test_a_lost_reply_to_consent_locks_nobody_out(sqlite, server, page):
 
 
 def test_a_comment_being_typed_survives_a_reload(page, player):
+    page.route("**/survey.css", lambda route: route.abort(), times=1)  # An outage while it is fetched ahead.
     player.play(until="survey")
     page.get_by_label("How did you go").fill("Half a thought")
     page.reload()
