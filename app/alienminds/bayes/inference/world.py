@@ -13,7 +13,6 @@ from ..graphs.network_prior import NetworkPrior
 from ..graphs.networks import PAPER_NETWORKS, Network
 from ..mechanisms.hidden import visible_nodes
 from ..mechanisms.interventions import Tests, on_and_off, read_zapped, zap_name, zap_options
-from ..slices import row_slices
 from ..trials import (
     Floats,
     ImpossibleDataError,
@@ -32,7 +31,8 @@ from .strengths import StrengthPrior, UnknownStrengths
 
 _FEW = 10_000
 """With fewer numbers than this, finding the kinds of trial that occur costs more than it saves."""
-_LEAST = np.finfo(float).min
+_RULED_OUT = -1e200
+"""Stands for the log of 0, which would turn a count of 0 into NaN."""
 
 
 class World:
@@ -181,12 +181,17 @@ class World:
 
     def posterior(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The belief after all of a block's trials: (..., networks)."""
-        logs, trials = self._read(words, zapped)
-        totals, batch = self.log_prior, trials.shape[:-1]
-        by_trial = trials.reshape(prod(batch), trials.shape[-1]).T
-        for part in row_slices(len(by_trial) or 1, len(totals) * prod(batch) or 1):
-            totals = np.add.reduce(logs.take(by_trial[part], 0)) + totals
-        if not all_within(best := peak(totals), _LEAST, inf):
+        if self.unknown_strengths:
+            return softmax(self.log_likelihood(words, zapped).sum(-2) + self.log_prior)
+        logs, trials = self.logs_by_kind(self.kinds(words, zapped))
+        *batch, length = trials.shape
+        blocks, kinds = prod(batch), len(logs)
+        # Count each block's trials by kind. The belief is then one product of matrices.
+        cells = trials.reshape(blocks, length).T + np.arange(blocks) * kinds
+        counts = np.bincount(cells.ravel("K"), None, blocks * kinds).reshape(blocks, kinds)
+        totals = counts.astype(float).dot(np.maximum(logs, _RULED_OUT))
+        totals += self.log_prior
+        if not all_within(best := peak(totals), _RULED_OUT / 2, inf):
             self.require_possible(logs[trials])
         return softmax(totals, best).reshape(*batch, len(self.prior))
 
