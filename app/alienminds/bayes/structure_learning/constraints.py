@@ -16,13 +16,17 @@ from .markov_class import MarkovClass, Pattern
 Given = tuple[int, ...]
 Neighbours = list[list[int]]
 
+LEVEL = 0.05
+"""The default level of each test."""
 MOST_TESTS = 500_000
 """With the same number of nodes given."""
+_FEW_NUMBERS = 30_000
+"""Tests times rows. Up to this, making every test takes less time than choosing which to try first."""
 _TIE = 1e-9
 """Two p values this close differ only by rounding, which depends on the order of the nodes."""
 
 
-def learn_class(words: ArrayLike, level: float = 0.05) -> MarkovClass:
+def learn_class(words: ArrayLike, level: float = LEVEL) -> MarkovClass:
     """The stable PC algorithm on observed trials, of the shape (trials, nodes). `level` is each test's."""
     cases = Cases.of_words(words)
     if not (len(cases.counts) and 2 <= cases.nodes <= len(LETTERS)):
@@ -53,6 +57,7 @@ class _Skeleton:
 
     def __init__(self, cases: Cases, level: float) -> None:
         self._independence, self._states, self._level = Independence(cases), cases.states.tolist(), level
+        self._rows = len(cases.counts)
         self.stopped_at: int | None = None
         self._rounds: list[tuple[Neighbours, list[Link]]] = []
         """For each size of set from 1, the neighbours that the round began with, and the pairs that it separated."""
@@ -86,7 +91,9 @@ class _Skeleton:
             self.stopped_at = size - 1
             return False
         # Most pairs fall to their likeliest set, which spares them the others.
-        at_once = self._independence.test(self._likeliest(pairs, around, size))[0] >= self._level
+        at_once = np.zeros(len(pairs), bool)
+        if tests * self._rows > _FEW_NUMBERS:
+            at_once = self._independence.test(self._likeliest(pairs, around, size))[0] >= self._level
         self._test_in_full([*compress(pairs, ~at_once)], around, size)
         falls = (fell or self._tested[pair][0] >= self._level for pair, fell in zip(pairs, at_once, strict=True))
         self._rounds.append((around, self._separate(compress(pairs, falls))))

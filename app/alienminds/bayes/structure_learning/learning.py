@@ -10,10 +10,10 @@ import numpy as np
 from ..graphs.networks import Link
 from ..trials import Floats
 from .cases import Cases, members
-from .constraints import deduce_class
+from .constraints import LEVEL, deduce_class
 from .families import affordable_parents, table_families
 from .markov_class import MarkovClass, class_of
-from .mcmc import sample_links
+from .mcmc import SWEEPS, sample_links
 from .missing import structural_em
 from .orders import sample_orders
 from .search import search
@@ -70,8 +70,8 @@ def learn_structure(
     *,
     prior_size: float = 1,
     restarts: int = 6,
-    sweeps: int = 100,
-    level: float = 0.05,
+    sweeps: int = SWEEPS,
+    level: float = LEVEL,
 ) -> LearnedNetwork:
     """`table` is a data frame, or a mapping from names to columns. None, NaN and empty text are missing.
 

@@ -18,6 +18,8 @@ from .cases import members
 from .chains import CHAINS, GROUPS, Estimates, tempered_visits
 from .families import RULED_OUT, generic_families, known_families, over_subsets
 
+SWEEPS = 100
+"""The default number of sweeps."""
 _NEGLIGIBLE = 16
 """A set of parents is dropped if its log weight is this far below that of a set within it, which fits any network
 that it fits. A node has some thousands of sets at most, so under a thousandth of the posterior goes with them."""
@@ -41,7 +43,7 @@ def sample_networks(
     zapped: ArrayLike | None,
     mechanism: Mechanism | None,
     rng: np.random.Generator,
-    sweeps: int = 100,
+    sweeps: int = SWEEPS,
     leaders: int = 20,
     link_chances: ArrayLike = 0.5,
 ) -> NetworkSample:

@@ -41,8 +41,7 @@ class Variable:
                 f"The table has the shape {chances.shape}, but needs an axis for each of the {len(parents)} parents, "
                 f"and then one for the {len(names)} levels."
             )
-        if (wrong := ~((chances >= 0) & (chances <= 1))).any():
-            raise ValueError(f"A chance is a number from 0 to 1, not {chances[wrong][0]:g}.")
+        _check_chances(chances)
         totals = chances.sum(-1, keepdims=True)
         if (wrong := abs(totals - 1).ravel() > _ROUNDING + 1e-9).any():
             raise ValueError(f"Row {wrong.argmax() + 1} of the table sums to {totals.flat[wrong.argmax()]:g}, not 1.")
@@ -59,8 +58,7 @@ class Variable:
             raise ValueError(
                 f"It needs {1 << len(parents):,} chances, one for each state of its parents, not {on.size}."
             )
-        if (wrong := ~((on >= 0) & (on <= 1))).any():
-            raise ValueError(f"A chance is a number from 0 to 1, not {on[wrong][0]:g}.")
+        _check_chances(on)
         return Variable(parents, np.stack([1 - on, on], -1).reshape((2,) * (len(parents) + 1)), hidden=hidden)
 
     @staticmethod
@@ -101,6 +99,11 @@ def linked_chances(
     short[np.count_nonzero(works[:, : len(causes)], axis=1) < needed] = 1
     caused = 1 - (1 - probability("background", background)) * short
     return np.asarray(caused * (1 - works[:, len(causes) :]).prod(1))
+
+
+def _check_chances(chances: Floats) -> None:
+    if (wrong := ~((chances >= 0) & (chances <= 1))).any():
+        raise ValueError(f"A chance is a number from 0 to 1, not {chances[wrong][0]:g}.")
 
 
 def _check_parents(parents: Sequence[str]) -> None:

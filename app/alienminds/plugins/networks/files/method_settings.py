@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import ConfigDict, Field
 
+from alienminds.bayes.structure_learning.constraints import LEVEL
+from alienminds.bayes.structure_learning.mcmc import SWEEPS
 from alienminds.errors import Refusal, checked
 from alienminds.typed_numbers import TypedNumbers
 
@@ -12,8 +14,8 @@ class MethodSettings(TypedNumbers):
     model_config = ConfigDict(allow_inf_nan=False)
     prior_size: float | None = Field(None, ge=1e-6, le=1e6)
     restarts: int | None = Field(None, ge=1, le=1000)
-    sweeps: int = Field(100, ge=1, le=5000)
-    level: float = Field(0.05, gt=0, lt=1)
+    sweeps: int = Field(SWEEPS, ge=1, le=5000)
+    level: float = Field(LEVEL, gt=0, lt=1)
 
 
 def read_method_settings(
