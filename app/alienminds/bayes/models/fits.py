@@ -23,7 +23,7 @@ from .softmax import Logs, log_softmax
 
 _LEAST_LOG = -80
 """Single precision holds no smaller chance."""
-_RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 128, 60_000
+_RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 128, 100_000
 _ROUNDS_FOR_PREDICTIONS, _GOLDEN_RATIO = 50, 0.618034
 _FLAT = 1e-3
 """Log likelihoods this close fit alike."""
@@ -97,13 +97,12 @@ class Fitter(ABC):
 
     def _add(self, model: Model, parts: Sequence["_Part"], logs: Logs, options: int) -> None:
         """`logs` has each response's log chance before any lapse, among so many options."""
-        lapses = self._grid_of(model.lapse) if model.lapse else (0,)
+        lapses = np.array(self._grid_of(model.lapse) if model.lapse else [0], np.float32)
         grid = self._grids[model.name].reshape(-1, len(lapses), len(self.responses))
         for rows, people, whose in parts:
             own = logs[rows].reshape(len(whose), -1)
-            for cells in row_slices(own.shape[1], len(own), _NUMBERS_AT_ONCE):
-                for index, each in enumerate(_with_lapses(own[:, cells], lapses, options)):
-                    grid[cells, index, people] += each.T @ whose
+            for cells in row_slices(own.shape[1], len(own) * len(lapses), _NUMBERS_AT_ONCE):
+                grid[cells, :, people] += (whose.T @ _with_lapses(own[:, cells], lapses, options)).transpose(2, 0, 1)
 
     def _count(self, model: Model, person: Ints, defined: Bools) -> None:
         self._counts[model.name] += [np.bincount(person, x, len(self.responses)) for x in (None, defined)]
@@ -310,12 +309,14 @@ def _parts(person: Ints, weights: Floats) -> list[_Part]:
     return parts
 
 
-def _with_lapses(logs: Logs, lapses: Sequence[float], options: int) -> Iterator[Logs]:
-    """The log chances at each lapse rate."""
+def _with_lapses(logs: Logs, lapses: NDArray[np.float32], options: int) -> Logs:
+    """From (rows, cells) to (lapses, rows, cells)."""
     logs = np.maximum(logs, _LEAST_LOG, dtype=np.float32)
-    chances = np.exp(logs) if any(lapses) else logs
-    for lapse in lapses:
-        yield np.log(chances * (1 - lapse) + lapse / options) if lapse else logs
+    if not lapses.any():
+        return logs[None]
+    chances = np.multiply.outer(1 - lapses, np.exp(logs, out=logs))
+    chances += (lapses / options)[:, None, None]
+    return np.log(chances, out=chances)
 
 
 def _log_mean(logs: Logs, axes: tuple[int, ...]) -> Logs:

@@ -88,10 +88,13 @@ class Leads(NamedTuple):
     @staticmethod
     def of_best(scores: Floats, counts: Floats, rivals: int) -> tuple[Ints, "Leads"]:
         """The best among the first so many columns, and its leads. `counts` is how often each study holds each row."""
-        sums = counts @ np.column_stack([scores - scores[:, :1], np.ones(len(scores))])
-        totals, people = sums[:, :-1], sums[:, -1:]
-        best, squares = totals[:, :rivals].argmax(1), np.empty(totals.shape)
-        for leader in np.unique(best):
+        # Most studies have the leader of all the rows, so one pass over the counts serves them.
+        usual = scores[:, :rivals].sum(0).argmax()
+        behind = scores - scores[:, [usual]]
+        sums = counts @ np.column_stack([behind, behind**2, np.ones(len(scores))])
+        (totals, squares), people = np.hsplit(sums[:, :-1], 2), sums[:, -1:]
+        best = totals[:, :rivals].argmax(1)
+        for leader in {*best.tolist()} - {usual}:
             squares[best == leader] = counts[best == leader] @ (scores[:, [leader]] - scores) ** 2
         total = np.take_along_axis(totals, best[:, None], 1) - totals
         return best, Leads(

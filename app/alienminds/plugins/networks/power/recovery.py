@@ -206,7 +206,8 @@ def _recovery(
     sizes = np.array(list(studies))
     alone, family, wrong, wins = [], [], [], []
     for counts in studies.values():
-        verdicts = fit.comparison.verdicts(counts.take(fit.members, 1).astype(float))
+        own = counts if len(fit.members) == counts.shape[1] else counts.take(fit.members, 1)
+        verdicts = fit.comparison.verdicts(own.astype(float))
         right = verdicts.clear_winner & in_family[verdicts.best]
         family.append(right.mean())
         alone.append((right & (verdicts.unbeaten == is_true).all(1)).mean())
