@@ -13,6 +13,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from alienminds import jobs
+from alienminds.store.database import Database
 from alienminds.store.migrate import open_database
 from tests.support.forks import FORKED_JOBS, ForkedServer
 from tests.support.postgresql import PROGRAMS, Cluster
@@ -48,8 +50,12 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def forked_jobs(monkeypatch):
-    """test_jobs.py spawns them, as do the servers that a command starts."""
-    monkeypatch.setattr("alienminds.jobs._SPAWN", FORKED_JOBS)
+    """A test's long jobs also share their process. test_jobs.py spawns them, as servers started by command do."""
+    monkeypatch.setattr(jobs, "_SPAWN", FORKED_JOBS)
+    monkeypatch.setattr(jobs.LONG_JOBS, "_warm_seconds", 60)
+    yield
+    while jobs.LONG_JOBS._warm:
+        jobs.LONG_JOBS._warm.pop().stop()
 
 
 @pytest.fixture(scope="session")
@@ -88,10 +94,11 @@ def migrated_template(cluster, tmp_path_factory):
 
 
 @pytest.fixture
-def postgresql(cluster, migrated_template, monkeypatch):
+def postgresql(cluster, migrated_template, home, monkeypatch):
+    home.mkdir(mode=0o700, exist_ok=True)
     with cluster.empty_database(migrated_template) as url:
         monkeypatch.setenv("ALIENMINDS_DATABASE_URL", url)
-        opened = open_database()
+        opened = Database(url)
         yield opened
         opened.engine.dispose()
 

@@ -9,6 +9,7 @@ from pytest import approx
 from alienminds.cli import main
 from alienminds.store.studies import find_study
 from tests.bayes import brute
+from tests.support.cases import first_on_both_databases
 from tests.support.commands import ok
 from tests.support.forks import forked
 from tests.support.helpers import exported, sql, words_of
@@ -18,7 +19,7 @@ def mean(rows, column):
     return sum(float(row[column]) for row in rows) / len(rows)
 
 
-@pytest.mark.parametrize("preset", ["exp3", "exp2-free10"])
+@first_on_both_databases("preset", ["exp3", "exp2-free10"])
 def test_exported_predictions_match_brute_force(database, tmp_path, preset):
     settings = "--set blocks=2 --set vocabulary=4 --set alpha=0.7 --set zapped_trials=3"
     ok(f"study create my-study --preset {preset} {settings}")

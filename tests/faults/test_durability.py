@@ -128,11 +128,11 @@ def test_an_upgrade_while_people_are_mid_block(database, fork_server, start_serv
     assert sql(rolled_back, "SELECT count(*) FROM responses") == before
 
 
-def test_two_servers_start_at_once_share_the_load_and_one_is_killed(cluster, start_server, tmp_path, monkeypatch):
+def test_two_servers_start_at_once_share_the_load_and_one_is_killed(cluster, fork_server, tmp_path, monkeypatch):
     monkeypatch.setenv("ALIENMINDS_SECRET_KEY", "the secret that they share")
 
     def start(name):
-        return start_server(env=os.environ | {"ALIENMINDS_HOME": str(tmp_path / name)})
+        return fork_server(env=os.environ | {"ALIENMINDS_HOME": str(tmp_path / name)})
 
     def arrive(number):
         url = f"{(first, second)[number % 2].url}/s/limited"

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 from pytest import approx
 from scipy import stats
 
 from alienminds.web.app import create_app
+from tests.support.cases import first_on_both_databases
 from tests.support.commands import ok, results, simulated
 from tests.support.helpers import exported, open_study, sql
 from tests.support.visitor import Visitor
@@ -51,8 +51,8 @@ def test_yoked_conditions_are_compared_in_pairs(sqlite):
     assert [*row["difference"][1:], row["p"]] == approx([*test.confidence_interval(), test.pvalue])
 
 
-@pytest.mark.parametrize(
-    ("preset", "table", "column"),
+@first_on_both_databases(
+    "preset,table,column",
     [("exp1", "trials", "rt_ms"), ("devices", "trials", "response_rt_ms"), ("puzzles", "blocks", "final_rt_ms")],
 )
 def test_response_times_are_compared_by_each_persons_median(database, tmp_path, preset, table, column):

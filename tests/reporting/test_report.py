@@ -14,6 +14,7 @@ import pytest
 from alienminds.collection.participants import erase, exclude
 from alienminds.studies.presets import PRESETS
 from alienminds.web.app import create_app
+from tests.support.cases import first_on_both_databases
 from tests.support.commands import ok, refused, results, simulated
 from tests.support.helpers import edit, open_study
 from tests.support.visitor import Visitor
@@ -23,7 +24,7 @@ def assert_plain(text):
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name.startswith("exp")])
+@first_on_both_databases("preset", [name for name in PRESETS if name.startswith("exp")])
 def test_a_study_and_its_export_give_identical_results(database, tmp_path, preset):
     open_study(database, preset, conditions={"a": {"alpha": 0.6}, "b": {"blocks": 3, "trials": 2}})
     ok("simulate s --participants 7 --seed 1")

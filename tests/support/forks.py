@@ -24,8 +24,8 @@ _CONTEXT.set_forkserver_preload(["tests.support.preloaded"])
 class _Fork(_CONTEXT.Process):
     """`poll` and `wait` are those of `subprocess.Popen`, which a server is otherwise started by."""
 
-    def start(self):
-        self._environment = dict(os.environ)
+    def start(self, env=None):
+        self._environment = dict(env or os.environ)
         super().start()
 
     def run(self):
@@ -86,7 +86,7 @@ class ForkedServer(Server):
     `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait.
     """
 
-    def _launch(self, log, port=0, constants=None, forks_jobs=False):
+    def _launch(self, log, port=0, constants=None, forks_jobs=False, env=None):
         arguments = log, port, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
-        (fork := _Fork(target=_serve, args=arguments)).start()
+        (fork := _Fork(target=_serve, args=arguments)).start(env)
         return fork

@@ -11,6 +11,7 @@ from alienminds.reporting.exports.psychds import data_file, write_folder
 from alienminds.simulation.simulate import simulate
 from alienminds.store.studies import find_study
 from tests.collection.test_payments import PEOPLE, facts, finish
+from tests.support.cases import first_on_both_databases
 from tests.support.helpers import edit, exported, open_study, plan_of, sql
 from tests.support.visitor import Visitor
 
@@ -198,7 +199,7 @@ def test_live_keeps_the_people_of_a_condition_that_is_gone(app, admin, database)
     assert {("a", "0 of 0"), ("b", "0"), ("default (no longer offered)", "1")} <= {*bars}
 
 
-@pytest.mark.parametrize("preset", ["exp1", "exp2", "exp3", "devices", "rates"])
+@first_on_both_databases("preset", ["exp1", "exp2", "exp3", "devices", "rates"])
 def test_every_link_to_a_block_leads_to_one_wherever_someone_left(app, reader, database, preset):
     create_study(database, "test", "s", {"preset": preset})
     simulate(database, "s", 1, "random", {}, seed=0)

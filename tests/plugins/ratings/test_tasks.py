@@ -17,6 +17,7 @@ from alienminds.studies.settings import parse_settings
 from alienminds.web.app import create_app
 from tests.bayes.test_contingency import GENERATIVE, PAIRS, PREVENTIVE, REFERENCE
 from tests.cli.test_commands import ok
+from tests.support.cases import first_on_both_databases
 from tests.support.helpers import exported, plan_of
 from tests.support.visitor import Visitor
 
@@ -28,8 +29,8 @@ def scored(tmp_path, text):
     return CliRunner().invoke(main, ["contingency", str(path)], catch_exceptions=False)
 
 
-@pytest.mark.parametrize(
-    ("preset", "means", "expected"),
+@first_on_both_databases(
+    "preset,means,expected",
     [
         ("buehner-generative", GENERATIVE, {"delta_p": 0.889, "power": 0.881, "support": 0.968}),
         ("buehner-preventive", PREVENTIVE, {"delta_p": 0.800, "power": 0.912, "support": 0.922}),
