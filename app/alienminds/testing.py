@@ -20,9 +20,10 @@ from .engine.run import Json
 from .engine.task import TASKS, Task
 from .errors import NotFound, Refusal
 from .registry import BUILT_IN, load_plugins
-from .reporting.analysis import files, layout, report, sources
+from .reporting.analysis import layout, report, sources
 from .reporting.analysis.analysis import Choices
 from .reporting.analysis.document import as_text
+from .reporting.analysis.numbers import as_json
 from .reporting.exports.psychds import data_file, write_folder
 from .reporting.exports.tables import public_columns
 from .simulation.direct import simulated_record
@@ -136,7 +137,7 @@ def _exported_and_reported(
         database.engine.dispose()
     _require(len(stored.people) == participants, f"Only {len(stored.people)} of {participants} bots finished.")
     results, from_export = (report.analyse(dataset, Choices()) for dataset in (stored, sources.from_folder(export)))
-    _require(files.as_json(results) == files.as_json(from_export), "The study and its export give different reports.")
+    _require(as_json(results) == as_json(from_export), "The study and its export give different reports.")
     _require(as_text(layout.document(results)), "The report is empty.")
     return {name: _rows(export / data_file(study.slug, name)) for name in names}
 

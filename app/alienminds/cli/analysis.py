@@ -17,15 +17,16 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print the results 
 
 
 def _deliver(results: Any, document: Callable[[Any], "Document"], out: Path | None, as_json: bool) -> None:
-    from ..reporting.analysis import files
+    from ..reporting.analysis import numbers
     from ..reporting.analysis.document import as_text
-    from ..reporting.analysis.page import as_page
 
     if out:
+        from ..reporting.analysis.page import as_page
+
         out.write_text(as_page(document(results)), encoding="utf-8")
         click.echo(f"Wrote {out}.", err=as_json)
     if as_json:
-        click.echo(files.as_json(results))
+        click.echo(numbers.as_json(results))
     elif not out:
         click.echo(as_text(document(results)))
 
@@ -144,8 +145,6 @@ def plan(
     tune_process()
     from ..errors import Refusal
     from ..simulation.power import plan as planning
-    from ..store.migrate import existing_database
-    from ..store.studies import find_study
     from ..studies.settings import parse_settings
     from ..studies.trying import with_settings_tried
     from ..typed_numbers import read_number
@@ -153,6 +152,9 @@ def plan(
     if bool(slug) == bool(preset):
         raise Refusal("Give either a study or --preset.")
     if slug:
+        from ..store.migrate import existing_database
+        from ..store.studies import find_study
+
         with (database := existing_database()).read() as connection:
             settings = find_study(connection, slug).settings
         database.engine.dispose()

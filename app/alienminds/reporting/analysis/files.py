@@ -1,21 +1,16 @@
 """A study's report as a file, for downloads."""
 
-import json
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from ...engine.run import Json
 from ...store.studies import Study
 from .analysis import Choices
 from .layout import document
+from .numbers import as_json
 from .page import as_page
 from .report import analyse
 from .sources import from_database
-
-
-def as_json(results: Json) -> str:
-    return json.dumps(results, ensure_ascii=False, allow_nan=False)
 
 
 def write_report(connection: Connection, study: Study, data: str, path: Path) -> None:

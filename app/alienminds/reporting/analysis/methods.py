@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ... import __version__
 from ...bayes.resampling import FEWEST_PEOPLE, RESAMPLES
@@ -13,9 +14,11 @@ from ...studies.settings import Condition, parse_settings
 from . import contrasts, effects
 from .analyses import analysis_of
 from .analysis import Choices
-from .dataset import Dataset
 from .numbers import counted, joined, spelled
 from .procedure import crossing, procedure, settings_as_json, without_repeats
+
+if TYPE_CHECKING:
+    from .dataset import Dataset
 
 _VENUES = {"web": "on the web", "lab": "in the lab", "preview": "as previews", "simulated": "as simulated learners"}
 _REASONS = {
@@ -27,7 +30,7 @@ _REASONS = {
 }
 
 
-def sample(dataset: Dataset) -> str:
+def sample(dataset: "Dataset") -> str:
     venues = Counter(dataset.people[index].venue for index in dataset.counted)
     where = ", ".join(f"{count:,} {_VENUES[venue]}" for venue, count in sorted(venues.items()))
     left_out = ", ".join(f"{count:,} {_REASONS[why]}" for why, count in dataset.left_out.items() if count)
@@ -84,7 +87,7 @@ def _layout(condition: Condition) -> list[object]:
     return [*own, condition.block_count, condition.options.part_order] if condition.is_composed else []
 
 
-def methods(dataset: Dataset, tasks: Sequence[Json], choices: Choices) -> Json:
+def methods(dataset: "Dataset", tasks: Sequence[Json], choices: Choices) -> Json:
     """`tasks` holds the results of each. With nobody to analyse, it describes the current settings."""
     had = Counter(
         (person.version or 0, person.condition or "") for person in map(dataset.people.__getitem__, dataset.counted)

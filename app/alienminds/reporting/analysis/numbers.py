@@ -1,5 +1,6 @@
 """Numbers on their way into JSON, which has neither NaN nor infinity, and from there into words."""
 
+import json
 from collections.abc import Iterable, Sequence
 from math import isfinite
 from typing import Any
@@ -25,6 +26,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, _SEQUENCES):
         return list(map(plain, value))
     return plain(value.tolist()) if isinstance(value, _NUMPY) else value
+
+
+def as_json(results: Json) -> str:
+    return json.dumps(results, ensure_ascii=False, allow_nan=False)
 
 
 def with_intervals(name: str, estimates: Json) -> Json:

@@ -1,17 +1,19 @@
 """The columns of questionnaires and closing questions, and which answers may be posted."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...engine.frames import Row
 from ...engine.questions import KINDS_THAT_USE, Question
 from ...engine.record import Column
-from ...store.studies import Version
 from ...studies.settings import Settings
-from ..visits import Visit
+
+if TYPE_CHECKING:
+    from ...store.studies import Version
+    from ..visits import Visit
 
 
-def asked_questions(versions: Sequence[Version]) -> list[Question]:
+def asked_questions(versions: Sequence["Version"]) -> list[Question]:
     """Each question of each version, once, in the order of the versions."""
     return asked_in(version.settings for version in versions)
 
@@ -21,7 +23,7 @@ def asked_in(versions: Iterable[Settings]) -> list[Question]:
     return list(dict.fromkeys(question for condition in conditions for question in condition.questions))
 
 
-def public_questions(versions: Sequence[Version]) -> list[Question]:
+def public_questions(versions: Sequence["Version"]) -> list[Question]:
     return public_among(asked_questions(versions))
 
 
@@ -90,11 +92,11 @@ def numbered_options(questions: Sequence[Question]) -> dict[Question, list[str]]
     return {q: _options(namesakes[q.name], q.kind) if q.kind in ("choice", "several") else [] for q in questions}
 
 
-def answer_rows(visits: Sequence[Visit], questions: Sequence[Question]) -> list[Row]:
+def answer_rows(visits: Sequence["Visit"], questions: Sequence[Question]) -> list[Row]:
     """Each person's answers to those of the questions that they were asked."""
     options = numbered_options(questions)
 
-    def row_of(visit: Visit) -> Row:
+    def row_of(visit: "Visit") -> Row:
         row: Row = {}
         answers = visit.answers
         for question in visit.condition.questions if visit.condition else ():

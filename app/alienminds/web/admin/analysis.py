@@ -45,11 +45,11 @@ def _report_sections(database_url: str, slug: str, data: str, asked_at: float) -
 
 def _file_report(name: str, content: bytes, sheet: str | None, changes: Mapping[str, str], form: str) -> str:
     """Runs in a job. `form` is `html`, `json`, or else sections for the page."""
-    from ...reporting.analysis import analyses, analysis, files, layout, page
+    from ...reporting.analysis import analyses, analysis, layout, numbers, page
 
     results = analyses.file_report()(name, content, sheet, changes, analysis.Choices())
     if form == "json":
-        return files.as_json(results)
+        return numbers.as_json(results)
     document = layout.document(results)
     return page.as_page(document) if form == "html" else page.as_fragment(document)
 

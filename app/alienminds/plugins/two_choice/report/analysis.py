@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 import numpy as np
 
@@ -20,13 +20,15 @@ from alienminds.engine.task import Task
 from alienminds.plugins.networks.report.published import has_design, published
 from alienminds.progress import counting
 from alienminds.reporting.analysis.analysis import Analysis, Group, Measure, Measures, Timing, gather, select
-from alienminds.reporting.analysis.dataset import Cohort
 from alienminds.reporting.analysis.numbers import counted, with_intervals
 
 from ..task import CAUSE, EFFECT, TwoChoice
 from . import section
 from .answers import read_answers
 from .clusters import solution
+
+if TYPE_CHECKING:
+    from alienminds.reporting.analysis.dataset import Cohort
 
 COMPARED_BLOCKS = 20
 USUAL_CLUSTERS = 4
@@ -50,7 +52,7 @@ class TwoChoiceAnalysis(Analysis):
         parts = ((own[0].indices, self._measure(own, limits, trials)) for own in self.dataset.courses())
         return gather(len(self.dataset.people), parts)
 
-    def _measure(self, course: Sequence[Cohort], limits: dict[str, int], most_trials: int) -> Measures:
+    def _measure(self, course: Sequence["Cohort"], limits: dict[str, int], most_trials: int) -> Measures:
         """What goes by trial or by block is padded to the longest in the study: means with NaN, and evidence with 0."""
         answers, is_cause = read_answers(self.dataset, course)
         measures: Measures = {}

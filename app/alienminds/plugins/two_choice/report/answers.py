@@ -1,7 +1,7 @@
 """People's answers in Experiment 1, from a study's tables."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -9,14 +9,16 @@ from alienminds import bayes
 from alienminds.bayes.trials import Bools
 from alienminds.bayes.two_choice.fitting import Answers
 from alienminds.errors import Refusal
-from alienminds.reporting.analysis.dataset import Cohort, Dataset
 
 from ..task import CAUSE, EFFECT, WORDS, TwoChoice
+
+if TYPE_CHECKING:
+    from alienminds.reporting.analysis.dataset import Cohort, Dataset
 
 _IS_CAUSE = {CAUSE: True, EFFECT: False}
 
 
-def read_answers(dataset: Dataset, course: Sequence[Cohort]) -> tuple[Answers, Bools]:
+def read_answers(dataset: "Dataset", course: Sequence["Cohort"]) -> tuple[Answers, Bools]:
     """With whether each block had a common cause, as (people, blocks, 1). Blocks are in each person's own order."""
     longest = max(cast(TwoChoice, cohort.task).trials for cohort in course)
     order = np.hstack([cohort.blocks for cohort in course]).argsort()[..., None]
@@ -25,7 +27,7 @@ def read_answers(dataset: Dataset, course: Sequence[Cohort]) -> tuple[Answers, B
     return Answers._make(answers), is_cause
 
 
-def _read(dataset: Dataset, cohort: Cohort, longest: int) -> list[Bools]:
+def _read(dataset: "Dataset", cohort: "Cohort", longest: int) -> list[Bools]:
     task = cast(TwoChoice, cohort.task)
     numbers = task.world.mechanism.numbering()
 
