@@ -72,6 +72,15 @@ def test_guessers_give_no_verdict_and_no_strategies(seed):
         }
 
 
+@pytest.mark.parametrize("people", [1, 3])
+def test_a_few_who_all_guess_are_sorted_by_their_own_responses(people):
+    """Their share of guessers is 1 but for rounding."""
+    rivals = [Rival("random", "Random", "Random", True), Rival("other", "Other", "Other")]
+    for lead, followed in ((30, 0), (1, -1)):
+        cells = {"random": np.full((people, 1), -40, np.float32), "other": np.full((people, 1), -40 - lead, np.float32)}
+        assert Comparison(rivals, cells).strategies.followed.tolist() == [followed] * people
+
+
 def test_people_who_lapse_are_not_taken_for_people_who_differ():
     fit = fitted_study("devices", ChoiceFitter, {"information_gain": 60}, LAPSING, 0)
     assert (fit.verdict["kind"], fit.verdict["models"]) == ("named", ["information_gain"])

@@ -27,6 +27,8 @@ _RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 128, 100_000
 _ROUNDS_FOR_PREDICTIONS, _GOLDEN_RATIO = 50, 0.618034
 _FLAT = 1e-3
 """Log likelihoods this close fit alike."""
+_ROUNDING = 1e-6
+"""As a share of a log likelihood. Of settings that differ by less, the first in the grids counts as the best."""
 
 
 class PersonFits(NamedTuple):
@@ -145,7 +147,7 @@ class Fitter(ABC):
                 own = own.compress([value in parameter.own_grid for value in grid], axis)
         flat, axes = own.reshape(-1, len(self.responses)), set(range(len(model.parameters)))
         highest = flat.max(0)
-        best = (flat == highest).argmax(0)
+        best = (flat >= highest - _ROUNDING * (10 + abs(highest))).argmax(0)
         values = np.empty((len(best), len(model.own_parameters)))
         for axis, parameter in enumerate(model.own_parameters):
             is_flat = highest - own.max(tuple(axes - {axis})).min(0) < _FLAT

@@ -200,10 +200,11 @@ class Comparison:
             softmax(logs + np.log(self.pooled.weights).astype(logs.dtype))
             @ np.eye(len(families), dtype=logs.dtype)[owner]
         )
-        # Where nearly everyone guesses, 1 - own would be all rounding.
-        own, other = posterior[:, guessers].astype(float), np.delete(posterior, guessers, 1).sum(1, float)
         # Where everyone is noisy, the prior alone would call people guessers. Their own responses must say so.
-        guesses = own * other.mean() * (1 - CLEAR) >= other * own.mean() * CLEAR
+        # The rest are summed, because 1 less the guessers' share is all rounding where nearly everyone guesses.
+        own, other = posterior[:, guessers].astype(float), np.delete(posterior, guessers, 1).sum(1, float)
+        other_before, before = np.bincount(owner == guessers, self.pooled.weights, 2)
+        guesses = own * other_before * (1 - CLEAR) >= other * before * CLEAR
         best = posterior.argmax(1)
         is_clear = (posterior.max(1) >= CLEAR) & ((best != guessers) | guesses)
         return Strategies(families, posterior, np.where(is_clear, best, -1), float(own.mean()))
