@@ -3,16 +3,16 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.player import launch
+from tests.browser.player import PHONE, launch
+from tests.browser.profiles import PATIENCE_MS, KeptProfile, Profile
 
-PATIENCE_MS = 60_000
-"""Only a failing test waits this long. Reports run at low priority, so on a busy machine they can be slow to come."""
 expect.set_options(timeout=PATIENCE_MS)
 
 NO_PIXELS = "--force-gpu-mem-available-mb=0"
 """Pages are laid out, animated and pressed as usual. Only their pixels, a fifth of the work, are not filled in."""
 NO_OPTIMISING = "--js-flags=--no-opt --no-maglev"
 """No page lives long enough to repay the optimising of its scripts."""
+ONE_PROCESS_A_PROFILE = "--renderer-process-limit=1"
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +24,7 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     """Its screenshots are blank. A test that takes one opens its page in `drawing_browser`."""
-    return launch(playwright, NO_PIXELS, NO_OPTIMISING)
+    return launch(playwright, NO_PIXELS, NO_OPTIMISING, ONE_PROCESS_A_PROFILE)
 
 
 @pytest.fixture
@@ -39,28 +39,31 @@ def fork_server(fork_server):
     return partial(fork_server, forks_jobs=True, constants={"alienminds.web.upkeep.FIRST_SECONDS": 3600})
 
 
+@pytest.fixture(scope="session")
+def problems():
+    return []
+
+
+@pytest.fixture(scope="session")
+def kept_profiles(browser, problems):
+    return [(options, KeptProfile(browser, problems, **options)) for options in ({}, PHONE)]
+
+
 @pytest.fixture
-def new_page(browser):
-    """Opens a fresh browser profile. A test fails on a script error, or a request to another host.
+def new_page(browser, kept_profiles, problems):
+    """Opens a page in an empty profile of its own. A test fails on a script error, or a request to another host."""
+    used = []
 
-    The profile asks for reduced motion unless told otherwise, since drawing animations doubles the work.
-    """
-    contexts, problems = [], []
+    def open_page(another_browser=None, **options):
+        free = (kept for kind, kept in kept_profiles if kind == options and kept not in used and not another_browser)
+        used.append(next(free, None) or Profile(another_browser or browser, problems, **options))
+        return used[-1].context.new_page()
 
-    def open_page(browser=browser, **options):
-        contexts.append(context := browser.new_context(**{"reduced_motion": "reduce"} | options))
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda error: problems.append(error.error.message))
-        context.on("console", lambda m: "Content Security Policy" in m.text and problems.append(m.text))
-        context.on(
-            "request", lambda r: r.url.startswith(("http://127.0.0.1:", "https://127.0.0.1:")) or problems.append(r.url)
-        )
-        return context.new_page()
-
+    problems.clear()
     open_page.problems = problems
     yield open_page
-    for context in contexts:
-        context.close()
+    for profile in used:
+        profile.leave()
     assert problems == []
 
 

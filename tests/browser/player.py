@@ -28,9 +28,12 @@ _FREE_POINT = """([element, another], sides) => {
 """A point at which the one element can be pressed at once, if it has one."""
 _HAS_FOCUS = "(all) => all.length === 1 && all[0] === document.activeElement"
 _AUDIT = """async () => {
-  const {violations} = await axe.run({resultTypes: ['violations'], reporter: 'no-passes', selectors: false});
+  const lesser = axe._audit.rules.filter((rule) => ['minor', 'moderate'].includes(rule.impact));
+  const rules = Object.fromEntries(lesser.map((rule) => [rule.id, {enabled: false}]));
+  const {violations} = await axe.run({rules, resultTypes: ['violations'], reporter: 'no-passes', selectors: false});
   return [violations.map((one) => [one.impact, one.id, one.nodes[0].html]), document.documentElement.scrollWidth];
 }"""
+"""A rule's findings all have its own impact, so the lesser rules could not fail a test and are not run."""
 
 
 def launch(playwright, *flags):
@@ -44,7 +47,8 @@ def assert_accessible(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
     violations, width = page.evaluate(_AUDIT)
-    assert [found for impact, *found in violations if impact in ("serious", "critical")] == [], page.url
+    serious = [found for impact, *found in violations if impact in ("serious", "critical")]
+    assert serious == [], (page.url, serious)
     assert width <= page.viewport_size["width"], page.url
 
 
