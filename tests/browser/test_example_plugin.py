@@ -1,6 +1,7 @@
 """The example package, built as a wheel and installed beside the product's, outside the checkout."""
 
 import csv
+import fcntl
 import json
 import os
 import subprocess
@@ -33,13 +34,21 @@ OPEN = "--set consent=Ours. --set blocks=1 --set zapped_trials=2"
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The environment in which both wheels are found."""
-    folder = tmp_path_factory.mktemp("installed")
+    """The environment in which both wheels are found. The first of pytest's workers to need it makes it for all."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "installed"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "site").exists():
+            install_wheels(folder)
+    return {"PYTHONPATH": str(folder / "site")}
+
+
+def install_wheels(folder):
     for project in (ROOT, ROOT / "examples"):
         python(project, {}, "-m", "hatchling", "build", "-t", "wheel", "-d", folder)
     pip = ["-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--target", folder / "site"]
     subprocess.run([sys.executable, *pip, *folder.glob("*.whl")], check=True, capture_output=True)
-    return {"PYTHONPATH": str(folder / "site")}
 
 
 class DevicePlayer(Player):

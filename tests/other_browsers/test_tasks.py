@@ -8,6 +8,7 @@ from alienminds.simulation.direct import respond
 from alienminds.simulation.remote import Server
 from alienminds.studies.presets import PRESETS
 from alienminds.studies.settings import parse_settings
+from tests.browser.conftest import fork_server  # noqa: F401
 from tests.other_browsers import drivers
 from tests.other_browsers.monkey import Monkey, until
 from tests.support.helpers import sql
