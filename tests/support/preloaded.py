@@ -1,12 +1,15 @@
 """What is imported once, by the process that the tests' servers, commands and jobs are forked from."""
 
 import gc
+import mimetypes
 from importlib import import_module
 from pkgutil import walk_packages
 
 import alienminds
 
 _SLOW_TO_IMPORT = [
+    "encodings.idna",
+    "markdown_it",
     "matplotlib.backends.backend_pdf",
     "matplotlib.backends.backend_svg",
     "matplotlib.figure",
@@ -20,4 +23,5 @@ _SLOW_TO_IMPORT = [
 
 for name in [*_SLOW_TO_IMPORT, *(module.name for module in walk_packages(alienminds.__path__, "alienminds."))]:
     import_module(name)
+mimetypes.init()
 gc.freeze()
