@@ -21,6 +21,7 @@ BLEND_RATIO = 3
 STRICT_LEVEL = 0.01
 CLEAR = 0.8
 """Someone is sorted into a strategy if they follow it with at least this probability."""
+_EVEN_WITHIN = 0.001
 _LIKE_GUESSING = 0.5
 """A setting counts as guessing if it changes people's log likelihoods by less than this, as a root mean square."""
 
@@ -40,7 +41,9 @@ class Rival(NamedTuple):
 
 
 def _median(grid: Sequence[float], weights: Floats) -> float:
-    return grid[int(np.searchsorted(weights.cumsum(), 0.5 * weights.sum()))]
+    """Where people split evenly, it is the grid's value midway between the halves. Rounding would pick either half."""
+    lower, upper = np.searchsorted(weights.cumsum() / weights.sum(), [0.5 - _EVEN_WITHIN, 0.5 + _EVEN_WITHIN])
+    return grid[(lower + upper) // 2]
 
 
 def population_values(model: Model, fits: PersonFits, prior: Prior) -> dict[str, float]:
