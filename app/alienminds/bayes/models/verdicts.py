@@ -43,7 +43,7 @@ class Rival(NamedTuple):
 def _median(grid: Sequence[float], weights: Floats) -> float:
     """Where people split evenly, it is the grid's value midway between the halves. Rounding would pick either half."""
     lower, upper = np.searchsorted(weights.cumsum() / weights.sum(), [0.5 - _EVEN_WITHIN, 0.5 + _EVEN_WITHIN])
-    return grid[(lower + upper) // 2]
+    return grid[int(lower + upper) // 2]
 
 
 def population_values(model: Model, fits: PersonFits, prior: Prior) -> dict[str, float]:
