@@ -35,6 +35,17 @@ def wait_for_port(port, process):
         time.sleep(0.05)
 
 
+def wait_until_free(port):
+    """A killed server's workers hold its port until they have ended, which can be after the server itself has."""
+    deadline = time.monotonic() + 60
+    while True:
+        try:
+            return socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            assert time.monotonic() < deadline, f"Port {port} stayed in use."
+            time.sleep(0.01)
+
+
 class Server:
     def __init__(self, *arguments, **options):
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed by `stop`)
