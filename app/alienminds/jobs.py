@@ -21,8 +21,9 @@ from .tuning import tune_for_analysis
 
 Result = TypeVar("Result")
 
-NICENESS = 5
-"""Beside a busy program, a job gets a quarter of a core. At 19 it would get a seventieth."""
+NICENESS = 10
+"""Beside a busy program, a job gets a tenth of a core, where at 19 it would get a seventieth. At 5, a few jobs together
+would take enough of two cores to hold up saves in a rush."""
 MOST_WAITING = 50
 _CHECK_SECONDS = 0.2
 _SPAWN = multiprocessing.get_context("spawn")

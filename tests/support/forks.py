@@ -15,7 +15,7 @@ from unittest.mock import patch
 from flask import Flask
 
 from alienminds.cli import main
-from tests.support.processes import Server
+from tests.support.processes import Server, wait_until_free
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["tests.support.preloaded"])
@@ -87,6 +87,7 @@ class ForkedServer(Server):
     """
 
     def _launch(self, log, port=0, constants=None, forks_jobs=False, env=None):
+        wait_until_free(port)
         arguments = log, port, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
         (fork := _Fork(target=_serve, args=arguments)).start(env)
         return fork
