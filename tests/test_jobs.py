@@ -30,7 +30,7 @@ def is_running(process):
 def test_a_job_runs_in_another_process_that_gives_way_and_passes_on_its_errors():
     run = jobs.JobQueue(1, 1, warm_seconds=60).run
     assert run(os.getpid) == run(os.getpid) != os.getpid()
-    assert run(partial(os.nice, 0)) == min(os.nice(0) + 5, 19)
+    assert run(partial(os.nice, 0)) == min(os.nice(0) + 10, 19)
     with pytest.raises(Invalid, match="preset: choose from") as refused:
         run(partial(parse_settings, {"preset": "none"}))
     assert list(refused.value.reasons) == ["preset"]
