@@ -210,7 +210,7 @@ _arrivals = GroupCommit(_enrol_group)
 
 
 def _enrol_in(connection: Connection, study: Study, arrivals: dict[str, Arrival]) -> dict[str, str | Exception]:
-    """Other servers' arrivals wait for the study's lock, so what can be done once for the whole group is."""
+    """Other arrivals wait for the study's lock, so the whole group shares its look-ups and its count of slots."""
     results: dict[str, str | Exception] = {
         known.token: known.token if known.study_id == study.id else Refusal("This token belongs to another study.")
         for known in _OWNERS.rows(connection, tokens=listed(arrivals))
@@ -218,14 +218,15 @@ def _enrol_in(connection: Connection, study: Study, arrivals: dict[str, Arrival]
     held: Held = {}
     stimuli: dict[str, Json] = {}
     for token, arrival in arrivals.items():
+        if token in results:
+            continue
         try:
-            if earlier := results.get(token) or screen(connection, study, arrival):
-                results[token] = earlier
-            else:
-                stimuli[token], results[token] = _add_newcomer(connection, study, arrival, held), token
+            if not (earlier := screen(connection, study, arrival)):
+                stimuli[token] = _add_newcomer(connection, study, arrival, held)
+            results[token] = earlier or token
         except Refusal as refusal:
             results[token] = refusal
-    added = _OWNERS.rows(connection, tokens=listed(stimuli))
+    added = _OWNERS.rows(connection, tokens=listed(stimuli)) if stimuli else []
     insert_rows(connection, plans, [{"participant_id": row.id, "plan": stimuli[row.token]} for row in added])
     return results
 

@@ -39,7 +39,7 @@ def _checked(url: str) -> URL:
 
 
 def _prepare_only_in_own_session(connection: Any, _: object) -> None:
-    """psycopg prepares the statements that it runs often, which halves PostgreSQL's work for a save.
+    """psycopg prepares the statements that it runs often, which spares PostgreSQL planning each save.
 
     A pooler such as PgBouncer may give each transaction another session, which lacks them. Since it has no one process
     to name when a client connects, it makes up a number.

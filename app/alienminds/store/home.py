@@ -37,7 +37,8 @@ def _platforms_database() -> str | None:
 def _is_chosen_to_last() -> bool:
     """The Dockerfile names a folder for every operator, so that one counts only if a volume is mounted there."""
     if os.environ.get("ALIENMINDS_NEEDS_VOLUME"):
-        return home().stat().st_dev != Path(home().anchor).stat().st_dev
+        folder = home()
+        return folder.stat().st_dev != Path(folder.anchor).stat().st_dev
     return bool(os.environ.get("ALIENMINDS_HOME"))
 
 
