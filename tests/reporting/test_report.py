@@ -16,7 +16,7 @@ from alienminds.studies.presets import PRESETS
 from alienminds.web.app import create_app
 from tests.support.cases import first_on_both_databases
 from tests.support.commands import ok, refused, results, simulated
-from tests.support.helpers import edit, open_study
+from tests.support.helpers import edit, open_study, sql
 from tests.support.visitor import Visitor
 
 
@@ -136,9 +136,21 @@ def test_a_damaged_export_is_refused_with_the_cause(sqlite, tmp_path, file, patt
     assert message in refused(f"analyze {tmp_path}/export")
 
 
-def test_the_command_and_the_server_start_without_scipy_matplotlib_or_polars():
-    code = (
-        "import sys, alienminds.cli, alienminds.web.app; from alienminds.studies.presets import PRESETS; list(PRESETS);"
-        "print({'scipy', 'matplotlib', 'polars'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+_A_VISIT_TO_EACH_TASK = """
+import sys, alienminds.cli, alienminds.web.app
+from alienminds.collection.studies import create_study
+from alienminds.simulation.simulate import simulate
+from alienminds.store.migrate import open_database
+from alienminds.studies.presets import PRESETS
+
+database = open_database()
+for preset in {PRESETS[name].values["task"]: name for name in reversed(list(PRESETS))}.values():
+    simulate(database, create_study(database, "test", preset, {"preset": preset}).slug, 1, "random", {})
+print({"scipy", "matplotlib", "polars"} & sys.modules.keys())
+"""
+
+
+def test_starting_and_scoring_visits_needs_no_scipy_matplotlib_or_polars(sqlite):
+    """Loading one of them would hold up every save in the worker."""
+    assert subprocess.check_output([sys.executable, "-c", _A_VISIT_TO_EACH_TASK], text=True) == "set()\n"
+    assert sql(sqlite, "SELECT count(*) >= 6, count(*) = count(points) FROM participants") == [(1, 1)]

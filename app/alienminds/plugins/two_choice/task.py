@@ -204,12 +204,11 @@ class ChoiceBlocks(Blocks[TwoChoice]):
         }
 
     def performance(self, record: Record) -> Performance:
-        blocks = self.tables([record], {"blocks": _SCORES})["blocks"]
-        points, ideal = (
-            float(np.dot(blocks[key], blocks["trials_answered"])) for key in ("accuracy", "ideal_accuracy")
-        )
-        possible = int(sum(blocks["trials_answered"]))
-        return Performance(round(points), possible, possible / 2, ideal)
+        blocks, responses = self._read([record])
+        shares = self._scores(blocks, [response.answer for response in responses])["blocks"]
+        lengths = [len(block.shown) for block in blocks]
+        points, ideal = (float(np.dot(shares[key], lengths)) for key in ("accuracy", "ideal_accuracy"))
+        return Performance(round(points), len(responses), len(responses) / 2, ideal)
 
     def belief(self, record: Record, block: int) -> Belief | None:
         return leading_beliefs([found for found in self._read([record])[0] if found.number == block])
