@@ -21,7 +21,7 @@ from .store.database import Database, database_of_a_job
 from .store.health import LOW_BYTES, database_warning, require_healthy
 from .store.home import home, may_be_temporary, second_backup_folder, secret_key
 from .store.kept_backups import add_backup, automatic_backups, keep_backups
-from .store.studies import Study, find_study
+from .store.studies import Study, load_study
 
 
 class Check(NamedTuple):
@@ -33,8 +33,7 @@ class Check(NamedTuple):
 def check_readiness(database_url: str, slug: str, address: str | None) -> list[Check]:
     """`address` is the server's, as participants will get it. The bot's visit is stored as a preview."""
     with database_of_a_job(database_url) as database:
-        with database.read() as connection:
-            study = find_study(connection, slug)
+        study = load_study(database, slug)
         checks: dict[str, Callable[[], str]] = {
             "Public address": partial(_public_address, address),
             "HTTPS": partial(_https, address),

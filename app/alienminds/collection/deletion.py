@@ -9,7 +9,7 @@ from ..errors import Conflict, Refusal
 from ..reporting.kept_reports import drop_erased_reports
 from ..store.database import Database
 from ..store.schema import participants, studies
-from ..store.studies import DELETED, all_studies, find_study
+from ..store.studies import DELETED, all_studies, changing_study
 from .audit import log
 
 ROWS_IN_A_COMMIT = 4000
@@ -20,8 +20,7 @@ _p = participants.c
 
 
 def delete_study(database: Database, who: str, slug: str, typed_name: str) -> None:
-    with database.write(alone=True) as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug, alone=True) as (connection, study):
         if typed_name.strip() != study.slug:
             raise Refusal(f"Nothing was deleted. To delete the study, type its name: {study.slug}")
         for other in all_studies(connection, broken=True):

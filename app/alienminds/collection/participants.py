@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from ..engine.run import Status
+from ..engine.run import Json, Status
 from ..errors import Conflict, Invalid, NotFound
 from ..reporting.kept_reports import drop_erased_reports
 from ..reporting.visits import Stored
@@ -32,19 +32,24 @@ def exclude(database: Database, who: str, slug: str, participant: int, reason: s
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= MAX_REASON or "\0" in reason:
         raise Invalid({"reason": f"give a reason, in at most {MAX_REASON} characters"})
+    _change(database, who, slug, participant, *exclusion(participant, reason, pay))
+
+
+def exclusion(participant: int, reason: str, pay: bool) -> tuple[str, Json]:
+    """What the log says of an exclusion, and what is stored in the participant's row."""
     action = f"Excluded participant {participant}, {'with' if pay else 'without'} pay"
-    _change(database, who, slug, participant, action, excluded_reason=reason, pay_withheld=not pay)
+    return action, {"excluded_reason": reason, "pay_withheld": not pay}
 
 
 def reinstate(database: Database, who: str, slug: str, participant: int) -> None:
     action = f"Undid the exclusion of participant {participant}"
-    _change(database, who, slug, participant, action, excluded_reason=None, pay_withheld=None)
+    _change(database, who, slug, participant, action, {"excluded_reason": None, "pay_withheld": None})
 
 
-def _change(database: Database, who: str, slug: str, participant: int, action: str, **values: object) -> None:
+def _change(database: Database, who: str, slug: str, participant: int, action: str, values: Json) -> None:
     with database.write() as connection:
         row = _find(connection, slug, participant)
-        connection.execute(participants.update().where(_p.id == row.id).values(**values))
+        connection.execute(participants.update().where(_p.id == row.id).values(values))
         log(connection, who, action, slug)
 
 

@@ -18,7 +18,7 @@ from ..reporting.payments import Route, find_list, next_list, owed, restore_of
 from ..reporting.visits import Stored
 from ..store.database import Database, insert_one
 from ..store.schema import earnings, not_excluded, participants, pay_grants, payment_lists, payments, repricings
-from ..store.studies import Study, find_study, read_study
+from ..store.studies import Study, changing_study, find_study, read_study
 from .audit import log
 
 Scoring = Callable[[], float | None]
@@ -49,8 +49,8 @@ def enter_earnings(
 
 
 def _enter(database: Database, slug: str, scored: Sequence[tuple[Stored, float]]) -> None:
-    with database.write() as connection:
-        rules = bonus_rules(connection, find_study(connection, slug, lock=True))
+    with changing_study(database, slug) as (connection, study):
+        rules = bonus_rules(connection, study)
         not_erased = select(_p.id).where(_p.id.in_([row.id for row, _ in scored]), _p.status != Status.WITHDRAWN)
         present = set(connection.scalars(not_erased.with_for_update(read=True, key_share=True)))
         entries = [
@@ -70,8 +70,7 @@ def _enter(database: Database, slug: str, scored: Sequence[tuple[Stored, float]]
 
 def reprice(database: Database, who: str, slug: str, version: int) -> None:
     """Give today's rule to everyone who has started. `version` is the one that the researcher was shown."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         if study.version.number != version:
             raise Conflict("The study's settings have just changed, so nothing was repriced. Check the rule again.")
         connection.execute(repricings.delete().where(repricings.c.version_id == study.version.id))
@@ -88,8 +87,7 @@ def reprice(database: Database, who: str, slug: str, version: int) -> None:
 
 def choose_pay(database: Database, who: str, slug: str, participant: int, pay: bool) -> None:
     """Decide whether someone who did not finish is paid for what they did."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         theirs = select(_p.status).where(_p.id == participant, _p.study_id == study.id, _p.data == "real")
         status = connection.scalar(theirs.where(not_excluded()).with_for_update(read=True, key_share=True))
         if status not in (Status.ACTIVE, Status.SCREENED_OUT):
@@ -102,8 +100,7 @@ def choose_pay(database: Database, who: str, slug: str, participant: int, pay: b
 
 def pay_group(database: Database, who: str, slug: str, standing: str) -> None:
     """Choose to pay all who have this standing now, and are not excluded."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         if people := undecided(connection, study).get(standing):
             connection.execute(pay_grants.insert(), [{"participant_id": participant} for participant in people])
             log(connection, who, f"Chose to pay the {len(people)} who were {standing}", study.slug)
@@ -133,8 +130,7 @@ def make_list(
 ) -> int:
     """With no `listing`, the list is for the first in which anyone is due."""
     enter_earnings(database, slug)
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         if kind == "bonus":
             require_checked_ledger(connection, study)
         groups = owed(ledger(connection, study))
@@ -161,8 +157,7 @@ def settle_list(
 
     To discard a list that was sent, the caller must have asked the service about it, and gives the time of sending.
     """
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         row = find_list(connection, study, list_id)
         if paid:
             mark_paid(connection, who, study, list_id)

@@ -11,7 +11,7 @@ from ..reporting.ledger import ledger, money
 from ..reporting.payments import Route, checked_list, lists_of
 from ..store.database import Database
 from ..store.schema import participants, payment_lists, payments, restores
-from ..store.studies import Study, find_study
+from ..store.studies import Study, changing_study
 from ..typed_numbers import read_number
 from .audit import log
 from .payments import add_list, mark_paid
@@ -47,8 +47,7 @@ def reconcile(service: PayingService, also: Sequence[int] = ()) -> None:
         and all(entry.approved for entry in named)
     ]
     if approved or any(cents > entries[number].paid for number, cents in totals.items()):
-        with database.write() as connection:
-            study = find_study(connection, slug, lock=True)
+        with changing_study(database, slug) as (connection, study):
             for list_id in approved:
                 mark_paid(connection, who, study, list_id)
             _count_as_paid(connection, who, study, service.source, totals)
@@ -96,8 +95,7 @@ def _reduce(connection: Connection, list_id: int, participant: int, cents: int) 
 
 def confirm_restored_ledger(database: Database, who: str, slug: str, typed: str) -> None:
     """`typed` has a line `ID,amount` for each bonus that was ever paid to those whom it names."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         for source, totals in _read_totals(connection, study, typed).items():
             _count_as_paid(connection, who, study, source, totals)
         connection.execute(restores.update().where(restores.c.study_id == study.id).values(checked_at=time.time()))

@@ -12,7 +12,7 @@ from ..outside_calls import NotDone
 from ..reporting.ledger import ledger, money
 from ..reporting.payments import CheckedList, Route, checked_list, find_list, restore_of
 from ..store.schema import payment_lists
-from ..store.studies import Study, find_study
+from ..store.studies import Study, changing_study
 from .audit import log
 from .payments import mark_paid, require_checked_ledger, settle_list
 from .reconciling import reconcile
@@ -65,8 +65,7 @@ def quote_list(service: PayingService, list_id: int) -> None:
     with service.database.read() as connection:
         found, payouts = _ready(connection, service, list_id)
     quote = service.quote(found.row.kind, found.row.listing, payouts)._asdict() | {"of": _fingerprint(payouts)}
-    with service.database.write() as connection:
-        find_study(connection, service.study.slug, lock=True)
+    with changing_study(service.database, service.study.slug) as (connection, _):
         unsent = payment_lists.update().where(_list.id == list_id, _list.sent_at.is_(None))
         connection.execute(unsent.values(quote=quote))
 
@@ -75,8 +74,7 @@ def send_list(service: PayingService, who: str, list_id: int, confirmed_cents: i
     """`confirmed_cents` is the total that the researcher was shown. `NoReply` leaves the list as sent, and unpaid."""
     check_list(service, list_id)
     database, this_list = service.database, payment_lists.update().where(_list.id == list_id)
-    with database.write() as connection:
-        study = find_study(connection, service.study.slug, lock=True)
+    with changing_study(database, service.study.slug) as (connection, study):
         found, payouts = _ready(connection, service, list_id)
         stored = dict(found.row.quote or {})
         if is_current := stored.pop("of", None) == _fingerprint(payouts) and stored["cents"] == confirmed_cents:
@@ -87,14 +85,13 @@ def send_list(service: PayingService, who: str, list_id: int, confirmed_cents: i
     try:
         service.pay(found.row.kind, Quote(**stored), payouts)
     except NotDone:
-        with database.write() as connection:
-            find_study(connection, study.slug, lock=True)
+        with changing_study(database, study.slug) as (connection, _):
             connection.execute(this_list.values(sent_at=None, quote=None))
             log(connection, who, f"{service.label} did not take list {list_id}", study.slug)
         raise
     if found.row.kind == "bonus":  # An approval can still fail, so it counts only once the submission shows it.
-        with database.write() as connection:
-            mark_paid(connection, who, find_study(connection, study.slug, lock=True), list_id)
+        with changing_study(database, study.slug) as (connection, study):
+            mark_paid(connection, who, study, list_id)
 
 
 def discard_sent_list(service: PayingService, who: str, list_id: int) -> None:

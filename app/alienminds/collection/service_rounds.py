@@ -9,7 +9,7 @@ from ..errors import Refusal
 from ..reporting.quotas import dropout_time
 from ..store.database import Database
 from ..store.schema import participants, payment_lists, service_rounds, service_tokens, studies, versions
-from ..store.studies import LATEST_VERSION_ID, NOT_DELETED, Study, find_study
+from ..store.studies import LATEST_VERSION_ID, NOT_DELETED, Study, changing_study, load_study
 from ..studies.recruiters import RECRUITERS
 from ..studies.submissions import SubmissionStatus
 from .reconciling import reconcile
@@ -33,8 +33,7 @@ class Rounds:
         """A fault in one study does not hold up the others."""
         for slug, source in self._candidates(closed_too):
             try:
-                with self._database.read() as connection:
-                    study = find_study(connection, slug)
+                study = load_study(self._database, slug)
                 if not study.fault and (service := service_of(self._database, study, source)):
                     _run_round(service)
             except Exception:
@@ -117,8 +116,7 @@ def _has_news(connection: Connection, service: Service) -> bool:
 
 
 def _claim(service: Service, key: dict[str, object], due_at: float | None) -> bool:
-    with service.database.write() as connection:
-        find_study(connection, service.study.slug, lock=True)
+    with changing_study(service.database, service.study.slug) as (connection, _):
         if connection.scalar(select(_round.due_at).filter_by(**key)) != due_at:
             return False
         change = service_rounds.insert().values(key) if due_at is None else service_rounds.update().filter_by(**key)

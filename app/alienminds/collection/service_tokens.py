@@ -12,7 +12,7 @@ from ..store.database import Database
 from ..store.home import secret_key
 from ..store.prepared import Prepared
 from ..store.schema import accounts, service_tokens
-from ..store.studies import Study, find_study
+from ..store.studies import Study, changing_study
 from .accounts import Account
 from .audit import log
 
@@ -46,8 +46,7 @@ def token_of(connection: Connection, study: Study, source: str) -> Token | None:
 
 def set_token(database: Database, account: Account, slug: str, source: str, secret: str | None) -> None:
     """Replace the study's token, or with None remove it."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         connection.execute(service_tokens.delete().where(_t.study_id == study.id, _t.source == source))
         if secret:
             encrypted = _cipher().encrypt(secret.encode()).decode()

@@ -14,7 +14,7 @@ from ..engine.run import Json
 from ..registry import resolved
 from ..store.database import Database
 from ..store.schema import listings
-from ..store.studies import Study, find_study
+from ..store.studies import Study, changing_study
 from ..studies.recruiters import Recruiter
 from ..studies.recruits import Recruit
 from ..studies.submissions import Submission
@@ -62,8 +62,7 @@ class Service:
         if self.listings().get(listing) == details:
             return
         key = {"study_id": self.study.id, "source": self.source, "listing": listing}
-        with self.database.write() as connection:
-            find_study(connection, self.study.slug, lock=True)
+        with changing_study(self.database, self.study.slug) as (connection, _):
             connection.execute(listings.delete().filter_by(**key))
             if details is not None:
                 connection.execute(listings.insert().values(**key, details=details))

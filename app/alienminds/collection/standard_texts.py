@@ -1,15 +1,14 @@
 """Store this release's standard texts with a study, as a new version."""
 
 from ..store.database import Database
-from ..store.studies import Study, find_study
+from ..store.studies import Study, changing_study
 from .audit import log
 from .studies import DEMO_PREFIX, add_version
 
 
 def take_latest_texts(database: Database, who: str, slug: str) -> int | None:
     """The new version's number, or None if the study has these texts already."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         if not (study.settings.unrecorded or study.settings.newer_texts):
             return None
         number = study.version.number + 1

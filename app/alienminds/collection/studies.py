@@ -13,7 +13,7 @@ from ..engine.task import TASKS
 from ..errors import Conflict, Faults, Invalid, NotFound, Refusal
 from ..store.database import Database, insert_one
 from ..store.schema import closings, studies, versions
-from ..store.studies import DEMONSTRATION, Study, Version, find_study, version_by_id
+from ..store.studies import DEMONSTRATION, Study, Version, changing_study, find_study, load_study, version_by_id
 from ..studies.merging import merge
 from ..studies.notices import change_notices
 from ..studies.options import SLUG
@@ -58,8 +58,7 @@ def create_study(database: Database, who: str, slug: str, values: Mapping[str, A
     try:
         return _create(database, who, slug, settings, images)
     except Conflict:
-        with database.read() as connection:
-            existing = find_study(connection, slug)
+        existing = load_study(database, slug)
         is_untouched = existing.state == "draft" and existing.version.number == 1 and not existing.fault
         drawn_afresh = set(settings.recruiting.secret_keys) - set(values)
         if may_repeat and is_untouched and drawn_afresh.issuperset(changed_keys(existing.settings, settings)):
@@ -77,14 +76,13 @@ def demo_study(database: Database, preset: str, short: bool) -> Study:
     """The draft that the try-it page previews. It is made when first asked for."""
     short = short and can_be_short(preset)
     slug = f"{DEMO_PREFIX}{preset}{'-short' if short else ''}"
-    with suppress(NotFound), database.read() as connection:
-        return find_study(connection, slug)
+    with suppress(NotFound):
+        return load_study(database, slug)
     values, images = take_out_images({"preset": preset} | ({"blocks": SHORT_DEMO_BLOCKS} if short else {}))
     settings = parse_settings(values)
     with suppress(Conflict):
         _create(database, "(try-it page)", slug, settings, images)
-    with database.read() as connection:
-        return find_study(connection, slug)
+    return load_study(database, slug)
 
 
 def create_demonstration(database: Database, who: str, values: Mapping[str, Any]) -> Study:
@@ -102,8 +100,7 @@ def _create(database: Database, who: str, slug: str, settings: Settings, images:
         store_images(connection, study_id, settings, images)
         add_version(connection, study_id, 1, settings)
         log(connection, who, "Created the study", slug)
-    with database.read() as connection:
-        return find_study(connection, slug)
+    return load_study(database, slug)
 
 
 def add_version(connection: Connection, study_id: int, number: int, settings: Settings) -> None:
@@ -145,8 +142,7 @@ def edit_study(
         if not changed_keys(start.settings, edited):
             return Saved(None, [])
         settings = _merged(start, edited, checked.version, known)
-        with database.write() as connection:
-            study = find_study(connection, slug, lock=True)
+        with changing_study(database, slug) as (connection, study):
             if study.version.id != checked.version.id:
                 continue
             if not changed_keys(study.settings, settings):
@@ -199,8 +195,7 @@ def _save(connection: Connection, who: str, study: Study, settings: Settings) ->
 
 def set_state(database: Database, who: str, slug: str, state: str) -> None:
     """`state` is open, paused or closed. Pausing admits nobody new. Closing also stops those under way."""
-    with database.write() as connection:
-        study = find_study(connection, slug, lock=True)
+    with changing_study(database, slug) as (connection, study):
         if study.is_demonstration:
             raise Refusal("The demonstration takes no real people. Clone it to run its design as a study of your own.")
         if state == "open" and not study.settings.options.has_own_consent:

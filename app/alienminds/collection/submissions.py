@@ -13,6 +13,7 @@ from ..store.schema import not_excluded, participants
 from ..studies.recruits import Recruit
 from ..studies.submissions import REOPENED, Submission, SubmissionStatus
 from .audit import log
+from .participants import exclusion
 from .services import PayingService
 
 _p = participants.c
@@ -89,10 +90,9 @@ def _exclude_invented(service: PayingService, participant: int) -> None:
     """An ordinary exclusion frees their slot and withholds their pay, and the researcher can undo it."""
     theirs = participants.update().where(_p.id == participant)
     still_unconfirmed = _p.submission_status == SubmissionStatus.UNCONFIRMED.value
-    reason = f"{service.label} has no submission with their ID"
+    action, values = exclusion(participant, f"{service.label} has no submission with their ID", pay=False)
     with service.database.write() as connection:
         marked = theirs.where(still_unconfirmed).values(submission_status=SubmissionStatus.UNKNOWN.value)
-        excluded = theirs.where(not_excluded()).values(excluded_reason=reason, pay_withheld=True)
+        excluded = theirs.where(not_excluded()).values(values)
         if connection.execute(marked).rowcount and connection.execute(excluded).rowcount:
-            action = f"Excluded participant {participant}, without pay"
             log(connection, f"({service.label})", action, service.study.slug)

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 import portalocker
 
-UNFINISHED = ".unfinished-"
-"""A killed process leaves its drafts behind, and pruning recognises their folders by this prefix."""
+UNFINISHED, DOWNLOADING = ".unfinished-", "download-"
+"""A killed process leaves its drafts behind, and pruning recognises their folders by these prefixes."""
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from ..errors import Refusal
 from .backups import back_up
 from .database import Database, database_of_a_job
-from .files import UNFINISHED, file_lock, folder_for_drafts, put_in_place
+from .files import DOWNLOADING, UNFINISHED, file_lock, folder_for_drafts, put_in_place
 from .home import home, second_backup_folder
 from .schema import audit_log, studies
 
@@ -80,7 +80,7 @@ def prune(folder: Path, keep_last: bool = False) -> None:
             path.unlink()
         seen.add(day_and_kind)
     # A killed process can leave a copy of the data half made.
-    for where, prefix in ((folder, UNFINISHED), (home(), UNFINISHED), (home(), "download-")):
+    for where, prefix in ((folder, UNFINISHED), (home(), UNFINISHED), (home(), DOWNLOADING)):
         for path, hours in _hours_old(where, f"{prefix}*").items():
             if hours > 24:
                 shutil.rmtree(path)

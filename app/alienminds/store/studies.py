@@ -1,7 +1,8 @@
 """Studies and their versions, read back as checked settings."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,7 +13,7 @@ from sqlalchemy import Connection, Engine, bindparam, func, select
 from ..errors import Invalid, NotFound, Refusal
 from ..registry import missing_plugins
 from ..studies.settings import Settings, stored_settings
-from .database import database_of_a_job, is_sqlite
+from .database import Database, database_of_a_job, is_sqlite
 from .prepared import Prepared
 from .schema import studies, versions
 
@@ -125,6 +126,18 @@ def find_study(connection: Connection, slug: str, lock: bool = False) -> Study:
         raise NotFound(f"There is no study called {slug!r}.")
     (row,) = rows
     return Study(row.id, row.slug, row.state, version_by_id(connection, row.latest_version_id))
+
+
+def load_study(database: Database, slug: str) -> Study:
+    with database.read() as connection:
+        return find_study(connection, slug)
+
+
+@contextmanager
+def changing_study(database: Database, slug: str, alone: bool = False) -> Iterator[tuple[Connection, Study]]:
+    """A transaction that holds the study's lock, and the study as it is once that is held."""
+    with database.write(alone) as connection:
+        yield connection, find_study(connection, slug, lock=True)
 
 
 def all_studies(connection: Connection, broken: bool = False) -> list[Study]:

@@ -15,6 +15,7 @@ from werkzeug import Response
 from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
+from ..collection.signing_in import SESSION_DAYS
 from ..engine.appearance import static_file
 from ..errors import Refusal
 from ..resources import ROOT
@@ -102,7 +103,7 @@ def create_app(given: Database | None = None) -> Flask:
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES,
         MAX_FORM_PARTS=10_000,  # The form of 32 conditions has several thousand boxes.
-        PERMANENT_SESSION_LIFETIME=timedelta(days=14),
+        PERMANENT_SESSION_LIFETIME=timedelta(days=SESSION_DAYS),
         SESSION_COOKIE_NAME="alienminds_session",
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,

@@ -8,7 +8,7 @@ from flask import abort, current_app, url_for
 
 from ..collection.signed_links import SignedLink
 from ..store.database import Database
-from ..store.studies import Study, find_study
+from ..store.studies import Study, load_study
 
 View = TypeVar("View")
 
@@ -35,8 +35,7 @@ def secret() -> str:
 
 
 def study_named(slug: str) -> Study:
-    with database().read() as connection:
-        return find_study(connection, slug)
+    return load_study(database(), slug)
 
 
 def link_key(secret_key: str, purpose: str) -> str:

@@ -9,7 +9,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from .app import create_app
-from .starting import announce, start_upkeep
+from .starting import announce, host_and_port, start_upkeep
 
 assert sys.platform != "win32"
 
@@ -59,10 +59,7 @@ def gunicorn_settings() -> dict[str, Any]:
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, host: str, port: int, workers: int) -> None:
-        self._settings = gunicorn_settings() | {
-            "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
-            "workers": workers,
-        }
+        self._settings = gunicorn_settings() | {"bind": host_and_port(host, port), "workers": workers}
         self._app = create_app()
         super().__init__()
 

@@ -44,5 +44,8 @@ def start_upkeep(app: Flask) -> None:
 
 
 def _local_address(host: str, port: int) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return "http://" + host_and_port({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+
+def host_and_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -12,6 +12,7 @@ from ...collection.audit import log_export
 from ...errors import Forbidden, NotFound, Refusal
 from ...reporting.exports.downloads import DOWNLOADS, write_download
 from ...reporting.exports.psychds import data_file
+from ...store.files import DOWNLOADING
 from ...store.home import home
 from ...store.studies import DATA_KINDS
 from ..context import database, study_named
@@ -60,7 +61,7 @@ def _send(account: Account, who: str, slug: str, name: str) -> Response:
         raise Refusal(f"data must be one of {', '.join(DATA_KINDS)}.")
     if DOWNLOADS[name].private and not account.is_admin:
         raise Forbidden("Only an admin can download recruiter IDs and free text.")
-    with TemporaryDirectory(dir=home(), prefix="download-") as folder:
+    with TemporaryDirectory(dir=home(), prefix=DOWNLOADING) as folder:
         path = Path(folder, name)
         run_watched(partial(write_download, database().url, study.slug, data, name, path))
         log_export(database(), who, study.slug, f"{name} of {data} data")
