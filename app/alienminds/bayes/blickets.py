@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .trials import Floats, bits, probability
+from .node_sets import bits
+from .trials import Floats, probability
 
 MOST_OBJECTS = 12
 _LEAST_ERROR = 1e-12

@@ -1,11 +1,10 @@
 """What every mechanism provides, and the arrays that trials are read into."""
 
 from collections.abc import Hashable, Mapping
-from functools import cache, reduce
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -54,59 +53,6 @@ class ImpossibleDataError(ValueError):
     def __str__(self) -> str:
         index = ", ".join(map(str, self.block))
         return f"The block{f' at index {index}' if index else ''} is impossible: {self.reason}."
-
-
-def first_true(mask: Bools) -> tuple[int, ...]:
-    return tuple(int(i) for i in np.unravel_index(mask.argmax(), mask.shape))
-
-
-def bits(sets: ArrayLike, nodes: int) -> Bools:
-    """Sets of nodes, from numbers to marks along a new last axis."""
-    marks: Bools = np.asarray(sets)[..., None] & 1 << np.arange(nodes) > 0
-    return marks
-
-
-class Codes(dict[Hashable, int]):
-    """Numbers values in the order in which they are first looked up."""
-
-    def __missing__(self, value: Hashable) -> int:
-        self[value] = len(self)
-        return self[value]
-
-
-def numbered(texts: NDArray[Any]) -> tuple[list[Any], Ints]:
-    """The different entries, and each entry's index among them. For text this is quicker than `np.unique`."""
-    codes = Codes()
-    indices = np.fromiter(map(codes.__getitem__, texts.ravel().tolist()), np.intp, texts.size)
-    return list(codes), indices.reshape(texts.shape)
-
-
-def peak(values: Floats) -> Floats:
-    """The largest along the last axis, which is kept. Along a short one, numpy's own is several times as slow."""
-    short = values.size >= 5000 and values.shape[-1] <= 24
-    largest: Floats = reduce(np.maximum, np.moveaxis(values, -1, 0)) if short else np.maximum.reduce(values, -1)
-    return largest[..., None]
-
-
-def sums(values: Floats) -> Floats:
-    """Along the last axis, which is kept. Along a short one, `sum` is several times as slow."""
-    *batch, length = values.shape
-    totals: Floats = values.reshape(-1, length).dot(_ones(length))
-    return totals.reshape(*batch, 1)
-
-
-_ones = cache(np.ones)
-
-
-def all_within(values: NDArray[Any], least: float, most: float) -> bool:
-    """NaN is not. On a few numbers, `argmin` and `argmax` take a third as long as `min` and `max`."""
-    return not values.size or bool(least <= values.item(values.argmin()) and values.item(values.argmax()) <= most)
-
-
-def parents_among(marks: Bools) -> Ints:
-    """For each set of parents, how many of them are marked: (..., nodes) gives (..., 2 ** nodes)."""
-    nodes = marks.shape[-1]
-    return np.asarray(marks @ bits(np.arange(1 << nodes), nodes).T.astype(np.intp), np.intp)
 
 
 def probability(name: str, value: float) -> float:

@@ -7,7 +7,8 @@ from itertools import combinations, permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..trials import Floats, Ints, numbered
+from ..numbering import numbered
+from ..trials import Floats, Ints
 from .networks import Network, parse_answer
 
 MOST_NODES = 5

@@ -6,7 +6,8 @@ from math import comb
 
 import numpy as np
 
-from ..trials import Floats, Ints, bits
+from ..node_sets import bits
+from ..trials import Floats, Ints
 from .candidates import Candidates
 from .networks import Network, markov_classes
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.candidates import Candidates, network_keys
+from ..node_sets import bits
 from ..slices import row_slices
-from ..trials import Floats, Ints, bits
+from ..trials import Floats, Ints
 from .outcomes import Outcomes
 
 _ROWS_AT_ONCE = 6000

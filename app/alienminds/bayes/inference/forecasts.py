@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..graphs.candidates import Candidates
+from ..numerics import peak
 from ..slices import row_slices, slices
-from ..trials import Floats, peak
+from ..trials import Floats
 from .cuts import LikeCuts, cuts_of
 from .outcomes import Outcomes
 

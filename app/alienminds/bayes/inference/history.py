@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..numerics import peak, sums
 from ..slices import row_slices
-from ..trials import Floats, peak, sums
+from ..trials import Floats
 from .world import World, update_forgetfully
 
 _NUMBERS_AT_ONCE = 400_000

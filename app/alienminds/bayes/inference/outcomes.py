@@ -7,8 +7,9 @@ import numpy as np
 
 from ..mechanisms.hidden import uncovered, visible_nodes
 from ..mechanisms.interventions import Tests, fixed_set, on_and_off, zap_options
+from ..node_sets import bits
 from ..slices import row_slices
-from ..trials import Floats, Ints, Mechanism, bits, family_logs
+from ..trials import Floats, Ints, Mechanism, family_logs
 
 _NUMBERS_AT_ONCE = 30_000
 

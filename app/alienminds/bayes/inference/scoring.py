@@ -3,10 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..trials import Bools, Floats, peak
-
-TIE = 1e-9
-"""Logs and entropies this close are equal. Rounding alone would split a Markov class."""
+from ..numerics import TIE, peak
+from ..trials import Bools, Floats
 
 
 def top_networks(posterior: ArrayLike, m: ArrayLike) -> Floats:

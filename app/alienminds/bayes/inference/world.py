@@ -13,18 +13,9 @@ from ..graphs.network_prior import NetworkPrior
 from ..graphs.networks import PAPER_NETWORKS, Network
 from ..mechanisms.hidden import visible_nodes
 from ..mechanisms.interventions import Tests, on_and_off, read_zapped, zap_name, zap_options
-from ..trials import (
-    Floats,
-    ImpossibleDataError,
-    Ints,
-    Mechanism,
-    all_within,
-    first_true,
-    numbered,
-    peak,
-    probability,
-    sums,
-)
+from ..numbering import numbered
+from ..numerics import all_within, first_true, peak, softmax, sums
+from ..trials import Floats, ImpossibleDataError, Ints, Mechanism, probability
 from .forecasts import Forecast, forecast_of
 from .outcomes import Outcomes, average_outcomes_of, outcomes_of
 from .strengths import StrengthPrior, UnknownStrengths
@@ -270,11 +261,3 @@ def read_trials(
             f"zapped has the shape {codes.shape}, but needs one entry for each trial: {shown.shape[:-1]}."
         ) from None
     return mechanism.values(shown), codes
-
-
-def softmax(scores: Floats, best: Floats | None = None) -> Floats:
-    """Normalise log weights along the last axis. `best` is their `peak`, if that is known."""
-    weights: Floats = scores - (peak(scores) if best is None else best)
-    np.exp(weights, out=weights)
-    weights /= sums(weights)
-    return weights

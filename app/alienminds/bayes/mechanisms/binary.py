@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..trials import Bools, Floats, Ints, bits, parents_among
+from ..node_sets import bits, parents_among
+from ..trials import Bools, Floats, Ints
 
 
 class OnOrOff(ABC):

@@ -13,18 +13,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..trials import (
-    Bools,
-    Codes,
-    Floats,
-    ImpossibleDataError,
-    Ints,
-    all_within,
-    bits,
-    first_true,
-    parents_among,
-    probability,
-)
+from ..node_sets import bits, parents_among
+from ..numbering import Codes
+from ..numerics import all_within, first_true
+from ..trials import Bools, Floats, ImpossibleDataError, Ints, probability
 
 ZZZ = -1
 """The zapper's word, where words are given as numbers."""

@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graphs.networks import LETTERS
-from ..trials import Bools, Ints, all_within, bits, numbered
+from ..node_sets import bits
+from ..numbering import numbered
+from ..numerics import all_within
+from ..trials import Bools, Ints
 
 Tests = Literal["one", "any"]
 """Whether a test zaps one node, or fixes any nodes on or off."""

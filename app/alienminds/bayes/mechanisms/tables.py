@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.networks import LETTERS, Network, parse_link
+from ..node_sets import bits
 from ..tables.variables import Threshold, Variable, linked_chances
-from ..trials import Floats, Ints, bits, probability
+from ..trials import Floats, Ints, probability
 from .binary import OnOrOff
 
 

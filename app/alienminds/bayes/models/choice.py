@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 
 from ..inference.forecasts import Forecast, entropy
 from ..inference.history import History
-from ..inference.scoring import TIE
 from ..inference.world import World
-from ..trials import Bools, Floats, all_within, peak, sums
+from ..numerics import TIE, all_within, peak, sums
+from ..trials import Bools, Floats
 from .hypothesis_tests import entropy_after_test
 from .lookahead import MOST_TESTS_AHEAD, can_plan, entropy_after_plan
 from .model import Model, ModelFailed, Models

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inference.world import softmax
+from ..numerics import softmax
 from ..slices import row_slices, slices
 from ..trials import Bools, Floats, Ints
 from .answers import ANSWER

@@ -10,7 +10,8 @@ from ..graphs.networks import parse_answer
 from ..inference.forecasts import entropy, gain_for_one_belief
 from ..inference.outcomes import Outcomes
 from ..inference.world import World
-from ..trials import Floats, numbered
+from ..numbering import numbered
+from ..trials import Floats
 
 
 def entropy_after_test(world: World, answers: ArrayLike | None, theta: float, subnetworks: bool) -> Floats:

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from ..inference.forecasts import entropy
 from ..inference.world import World
+from ..numerics import peak
 from ..slices import row_slices
-from ..trials import Floats, peak
+from ..trials import Floats
 
 MOST_TESTS_AHEAD = 4
 _MOST_WORK, _QUICK_WORK = 20_000_000, 150_000

@@ -9,8 +9,10 @@ from ..graphs.candidates import Candidates
 from ..inference.forecasts import largest_products
 from ..inference.world import World
 from ..mechanisms.interventions import fixed_set, zap_options
+from ..node_sets import bits
+from ..numerics import peak
 from ..slices import row_slices
-from ..trials import Floats, bits, peak
+from ..trials import Floats
 
 IN_THE_RUNNING = 1 / 20
 """It looks at the candidates that are at least this probable, beside the best."""

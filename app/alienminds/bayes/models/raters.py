@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..inference.scoring import TIE
-from ..numerics import first_least
+from ..numerics import TIE, first_least
 from ..ratings import power_law
 from ..resampling import divide
 from ..trials import Floats, Ints

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.candidates import Candidates
-from ..inference.scoring import TIE
 from ..inference.world import World
+from ..numerics import TIE
 from ..trials import Bools, Floats, Ints
 from .edits import pair_states
 from .lookahead import outcome_chances

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inference.world import softmax
+from ..numerics import softmax
 from ..resampling import FEWEST_PEOPLE
 from ..statistics import LEVEL, critical_t
 from ..trials import Bools, Floats, Ints

@@ -89,8 +89,3 @@ def renumbered(keys: Ints, bound: int) -> tuple[Ints, int]:
         return numbers[keys] - 1, int(numbers[-1])
     distinct, numbers = np.unique(keys, return_inverse=True)
     return numbers, len(distinct)
-
-
-def members(nodes: int) -> list[int]:
-    """The nodes in a set, which is a number with a bit for each."""
-    return [node for node in range(nodes.bit_length()) if nodes >> node & 1]

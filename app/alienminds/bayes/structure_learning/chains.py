@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..inference.world import softmax
+from ..numerics import softmax
 from ..trials import Bools, Floats, Ints
 
 GROUPS, CHAINS = 4, 64

@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from ..inference.world import read_trials
 from ..mechanisms.interventions import fixed_set, read_zapped
+from ..node_sets import bits
 from ..slices import slices
-from ..trials import Floats, Ints, Mechanism, bits, family_logs
+from ..trials import Floats, Ints, Mechanism, family_logs
 from .cases import Cases
 
 RULED_OUT = -1e9

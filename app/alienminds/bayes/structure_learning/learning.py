@@ -8,8 +8,9 @@ from typing import Any, Literal
 import numpy as np
 
 from ..graphs.networks import Link
+from ..node_sets import members
 from ..trials import Floats
-from .cases import Cases, members
+from .cases import Cases
 from .constraints import LEVEL, deduce_class
 from .families import affordable_parents, table_families
 from .markov_class import MarkovClass, class_of

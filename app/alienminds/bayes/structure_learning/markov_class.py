@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
 from ..graphs.networks import LETTERS, Link, Network
-from .cases import Cases, members
+from ..node_sets import members
+from .cases import Cases
 
 
 @dataclass(frozen=True)

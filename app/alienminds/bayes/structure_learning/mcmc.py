@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..graphs.networks import LETTERS, Network
+from ..node_sets import bits, members
 from ..numerics import drawn_index
-from ..trials import Floats, ImpossibleDataError, Ints, Mechanism, bits
-from .cases import members
+from ..trials import Floats, ImpossibleDataError, Ints, Mechanism
 from .chains import CHAINS, GROUPS, Estimates, tempered_visits
 from .families import RULED_OUT, generic_families, known_families, over_subsets
 

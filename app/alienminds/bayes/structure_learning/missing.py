@@ -6,10 +6,10 @@ network the search finds can take too long.
 
 import numpy as np
 
-from ..inference.world import softmax
-from ..numerics import drawn_index
+from ..node_sets import members
+from ..numerics import drawn_index, softmax
 from ..trials import Floats, Ints
-from .cases import UNKNOWN, Cases, members
+from .cases import UNKNOWN, Cases
 from .search import Found, search
 
 _ROUNDS, _SWEEPS = 12, 4

@@ -6,8 +6,7 @@ order and a network that fits it has the same prior, so a network's prior grows 
 
 import numpy as np
 
-from ..inference.world import softmax
-from ..numerics import drawn_index
+from ..numerics import drawn_index, softmax
 from ..trials import Floats, Ints
 from .chains import CHAINS, GROUPS, Estimates, tempered_visits
 from .families import over_subsets

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..node_sets import members
 from ..trials import Floats
-from .cases import Cases, members, renumbered
+from .cases import Cases, renumbered
 
 _GAIN = 1e-6
 """Less than this is rounding."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..trials import Bools, Ints, numbered
+from ..numbering import numbered
+from ..trials import Bools, Ints
 from .cases import UNKNOWN, Cases
 
 MOST_LEVELS = 50

@@ -5,7 +5,8 @@ from functools import reduce
 
 import numpy as np
 
-from ..trials import Floats, bits
+from ..node_sets import bits
+from ..trials import Floats
 from .network import Levels, TableNetwork
 from .variables import OFF_AND_ON
 

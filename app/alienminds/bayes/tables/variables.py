@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..trials import Floats, bits, probability
+from ..node_sets import bits
+from ..trials import Floats, probability
 
 OFF_AND_ON = ("0", "1")
 MOST_PARENTS = 16

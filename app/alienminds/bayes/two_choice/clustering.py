@@ -6,8 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..inference.scoring import TIE
-from ..numerics import first_least
+from ..numerics import TIE, first_least
 from ..trials import Floats, Ints
 
 RESTARTS = 40

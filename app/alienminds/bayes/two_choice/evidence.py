@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graphs.networks import COMMON_CAUSE, COMMON_EFFECT
-from ..inference.scoring import TIE
 from ..inference.world import World
+from ..numerics import TIE
 from ..trials import Bools, Floats, Ints
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inference.scoring import TIE
 from ..inference.world import World
 from ..models.parameters import LAPSE, Parameter
-from ..numerics import first_least
+from ..numerics import TIE, first_least
 from ..slices import slices
 from ..trials import Bools, Floats, Ints
 from .evidence import accumulate, counting_heuristic, log_odds, p_common_cause, with_lapses

@@ -7,8 +7,8 @@ import numpy as np
 
 from alienminds.api import Json, PlayerMaker
 from alienminds.bayes.blickets import Evidence, as_set
-from alienminds.bayes.inference.scoring import TIE
 from alienminds.bayes.models import raters
+from alienminds.bayes.numerics import TIE
 from alienminds.plugins.ratings.rated_blocks import Rater
 
 from .models import RATE, TITLES, gains, predict

@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from alienminds import bayes
-from alienminds.bayes.inference.scoring import TIE
+from alienminds.bayes.numerics import TIE
 from alienminds.bayes.trials import Floats, Ints
 
 from .questions import Question

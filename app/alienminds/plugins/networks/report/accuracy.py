@@ -7,10 +7,10 @@ import numpy as np
 from alienminds import bayes
 from alienminds.bayes import statistics
 from alienminds.bayes.graphs.features import LINK_KINDS, link_kinds, pair_agreement
-from alienminds.bayes.inference.scoring import TIE
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.models.choice import FORGETTING
 from alienminds.bayes.models.learners import Learner
+from alienminds.bayes.numerics import TIE
 from alienminds.bayes.resampling import divide
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json

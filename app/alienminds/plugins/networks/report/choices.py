@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from alienminds.bayes import statistics
-from alienminds.bayes.inference.world import softmax
 from alienminds.bayes.mechanisms.interventions import ZAP_KINDS, zap_kinds
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.models.choice import CHOICE
+from alienminds.bayes.numerics import softmax
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.analysis import Measures
