@@ -92,7 +92,8 @@ def test_any_design_plays_keeps_its_secrets_and_exports_what_was_shown(design, l
         record.responses[view["step"]] = Response(view["step"], run.answer(answer), 1.0, "bot")
     tables = task.tables([record], task.columns)
     trials = pd.DataFrame(tables["trials"].to_dict(as_series=False))
-    assert trials[[column.name for column in task.shown]].astype(str).to_numpy().tolist() == [t["words"] for t in shown]
+    columns = [column.name for column in task.mechanism_in_use.columns(task.nodes)]
+    assert trials[columns].astype(str).to_numpy().tolist() == [t["words"] for t in shown]
     assert list(trials["zapped"].fillna("")) == [" ".join(brute.held_by(trial["zapped"])) for trial in shown]
     if task.mechanism == "noisy-or":
         assert all(

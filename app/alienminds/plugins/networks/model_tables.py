@@ -1,6 +1,6 @@
 """The tables of the models' predictions, for a study's blocks or for blocks from a file."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from itertools import permutations
 
@@ -20,12 +20,14 @@ from alienminds.engine.record import BLOCK, PARTICIPANT, Column
 
 from .blocks import TRIAL, Block, batches, keys, numbered_people
 from .fits_table import Fits
+from .scores import best_shares, score_answers
 
 MOST_LISTED = 543
 """With more candidates than four nodes have, `posteriors` gives only the leading ones."""
 LEADERS = 20
 _OTHER = -1
 ON_REQUEST = ("all_posteriors",)
+SCORES = {name.format(x) for x in ("first", "final") for name in ("{}_score", "{}_link_score", "ideal_{}_score")}
 
 _Rows = tuple[Ints, Frame]
 """For each row of a table, the index of its block in the batch; and the columns that follow `block`."""
@@ -108,21 +110,21 @@ def model_columns(nodes: int) -> dict[str, tuple[Column, ...]]:
     return tables | {"all_posteriors": ALL_POSTERIORS}
 
 
-def model_tables(
-    blocks: Sequence[Block], wanted: Collection[str], also: Callable[[Ints, Batch], None] | None = None
-) -> Tables:
+def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
     """The wanted tables among those of `model_columns`. Give all of a participant's blocks at once.
 
-    `also` is given each of the `batches`, so that the caller need not work out their beliefs again.
+    It can also give `scores`, which has the columns `SCORES` and a row for each block.
     """
-    makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps}
-    parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
     import polars as pl
 
+    makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps, "scores": _scores}
+    parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
+    if not (parts or "fits" in wanted or "mixtures" in wanted):
+        return {}
     people, block_keys = numbered_people(blocks), pl.DataFrame(keys(blocks))
     grid = np.zeros((len(people) if "mixtures" in wanted else 0, *GRID))
     fitted = Fits(people) if "fits" in wanted else None
-    for indices, batch in batches(blocks, people) if parts or fitted or also or "mixtures" in wanted else ():
+    for indices, batch in batches(blocks, people):
         for name, frames in parts.items():
             block, frame = makers[name](batch) if name in makers else _posteriors(batch, blocks[indices[0]].schedule)
             frames.append({**block_keys[indices[block]].to_dict(), "index": indices[block], **frame})
@@ -130,8 +132,6 @@ def model_tables(
             grid += batch.mixture_likelihoods(len(people))
         if fitted:
             fitted.add(batch)
-        if also:
-            also(indices, batch)
     tables = {name: joined(frames, "index") for name, frames in parts.items()}
     if "mixtures" in wanted:
         owners = np.array([people[block.participant] for block in blocks for _ in block.choices], np.intp)
@@ -141,6 +141,20 @@ def model_tables(
     if fitted:
         tables["fits"] = fitted.table()
     return tables
+
+
+def _scores(batch: Batch) -> _Rows:
+    """Of the first and final answers, and of the ideal observer's at the same moments."""
+    assert batch.truth is not None
+    candidates, found = batch.world.candidates, Frame()
+    for column, (seen, name) in enumerate(batch.schedule.answers.items()):
+        # For someone who stopped before any test, the first answer is also the final one.
+        for which in {name, batch.schedule.design.answers.get(seen, name)} - {"step"}:
+            answered, ideal = candidates.shares(batch.answers[:, column]), batch.history.belief([seen])[:, 0]
+            exact, links = score_answers(candidates, np.stack([answered, best_shares(ideal)], 1), batch.truth)
+            found[f"{which}_score"], found[f"ideal_{which}_score"] = exact.T
+            found[f"{which}_link_score"] = links[:, 0]
+    return np.arange(len(batch)), found
 
 
 def _texts(texts: Sequence[str], indices: Ints) -> Values:

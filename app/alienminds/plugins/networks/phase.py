@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from alienminds import bayes
-from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.models.choice import CHOICE
 from alienminds.bayes.models.costs import seconds_to_model
-from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.blocks import Blocks
 from alienminds.engine.frames import Frame, Tables
 from alienminds.engine.phase import PlayerMaker, Wanted
@@ -25,18 +23,15 @@ from .bots import zapper_learner
 from .columns import WHEN, columns_of
 from .common import leading_beliefs
 from .letters import to_study
-from .model_tables import LEADERS, MOST_LISTED, ON_REQUEST, model_tables
+from .model_tables import LEADERS, MOST_LISTED, ON_REQUEST, SCORES, model_tables
 from .points import Points, batch_points
 from .schedules import schedule_of
-from .scores import best_shares, score_answers
 from .settings import ZapperSettings
 from .steps import STOP, AfterTrials, Answer, Confidence, Trial, Zap
 from .stops import IDEAL_STOP, ideal_stops, stops_table
 
 if TYPE_CHECKING:
     from polars import DataFrame
-
-_SCORES = [name.format(x) for x in WHEN for name in ("{}_score", "{}_link_score", "ideal_{}_score")]
 
 
 class NetworkBlocks(Blocks[ZapperSettings]):
@@ -148,11 +143,10 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         blocks = self.read(records)
         by_participant: dict[int | str, Record] = {record.participant: record for record in records}
         owners = [by_participant[block.participant] for block in blocks]
-        is_scored = not {*_SCORES}.isdisjoint(wanted.get("blocks", ()))
-        scores = {name: np.full(len(blocks), np.nan) for name in _SCORES if is_scored}
-        tables = model_tables(blocks, wanted, partial(self._score, scores) if scores else None)
+        is_scored = not SCORES.isdisjoint(wanted.get("blocks", ()))
+        tables = model_tables(blocks, [*wanted, "scores"] if is_scored else wanted)
         if "blocks" in wanted:
-            tables["blocks"] = self._blocks_table(blocks, owners, wanted["blocks"]) | scores
+            tables["blocks"] = tables.pop("scores", {}) | self._blocks_table(blocks, owners, wanted["blocks"])
         if "trials" in wanted:
             tables["trials"] = self._trials_table(blocks, owners, wanted["trials"])
         if "stops" in wanted:
@@ -212,18 +206,6 @@ class NetworkBlocks(Blocks[ZapperSettings]):
             frame["response_rt_ms"] = [response and response.rt_ms for response in answers]
             frame["confidence"] = [response and response.answer for response in by_trial(Confidence.kind, 1)]
         return frame
-
-    def _score(self, found: Mapping[str, Floats], indices: Ints, batch: Batch) -> None:
-        """Fills in the scores of the batch's first and final answers, and the ideal observer's."""
-        assert batch.truth is not None
-        for column, (seen, last_name) in enumerate(batch.schedule.answers.items()):
-            # For someone who stopped before any test, the first answer is also the final one.
-            for name in WHEN.keys() & {last_name, self.task.asked.get(seen, last_name)}:
-                answered = batch.world.candidates.shares(batch.answers[:, column])
-                shares = np.stack([answered, best_shares(batch.history.belief([seen])[:, 0])], 1)
-                scores = score_answers(batch.world.candidates, shares, batch.truth)
-                found[f"{name}_score"][indices], found[f"ideal_{name}_score"][indices] = scores.exact.T
-                found[f"{name}_link_score"][indices], _ = scores.links.T
 
     def _points(self, blocks: list[Block], owners: list[Record]) -> Points:
         """NaN for a block that lacks its final answer."""

@@ -8,7 +8,7 @@ from alienminds.engine.frames import Tables
 from alienminds.engine.instructions import Instructions
 from alienminds.engine.phase import Phase, Wanted
 from alienminds.engine.pretest import Pretest
-from alienminds.engine.record import Column, Record
+from alienminds.engine.record import Record
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
 from alienminds.engine.text_groups import TextGroup
@@ -74,7 +74,3 @@ class Zapper(ZapperSettings):
         watched = NetworkBlocks(self.model_copy(update={"yoked_to": ""})).read([earlier])
         tests = {block.number: block.zaps[self.trials :] for block in watched}
         return earlier.stimuli | {"zaps": [tests.get(block, []) for block in range(1, self.blocks + 1)]}
-
-    @property
-    def shown(self) -> tuple[Column, ...]:
-        return self.mechanism_in_use.columns(self.nodes)
