@@ -1,14 +1,12 @@
 """The table of each person's fitted parameters."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alienminds.bayes.models.batch import Batch
-from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, OwnFit
-from alienminds.bayes.models.model import Model
+from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, Fitter
+from alienminds.engine.fits import ModelFit, fits_frame
 from alienminds.engine.frames import Frame
 
 
@@ -27,29 +25,10 @@ class Fits:
                 self._answers.add(batch)
 
     def table(self) -> Frame:
-        parts = [
-            _rows(kind, fitter.models[name], fit)
-            for kind, fitter in (("tests", self._choices), ("answers", self._answers))
-            for name, fit in fitter.own_fits().items()
-        ]
-        if not parts:
-            return {}
-        whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        order = whole["participant"].argsort(stable=True)
-        whole["participant"] = np.array(list(self._people), object)[whole["participant"]]
-        return {name: values[order] for name, values in whole.items()}
+        return fits_frame([*self._people], [*_own_fits("tests", self._choices), *_own_fits("answers", self._answers)])
 
 
-def _rows(kind: str, model: Model, fit: OwnFit) -> dict[str, NDArray[Any]]:
-    """Participants are given by their index. A model without parameters still has a row for each."""
-    names = [parameter.name for parameter in model.own_parameters] or [""]
-    person, parameter = np.divmod(np.arange(len(fit.people) * len(names)), len(names))
-    return {
-        "participant": fit.people[person],
-        "kind": np.full(len(person), kind, object),
-        "model": np.full(len(person), model.name, object),
-        "parameter": np.array(names, object)[parameter],
-        "value": fit.values.ravel() if fit.values.size else np.full(len(person), np.nan),
-        "log_likelihood": fit.best[person],
-        "bic": fit.bic[person],
-    }
+def _own_fits(kind: str, fitter: Fitter) -> Iterator[ModelFit]:
+    for name, fit in fitter.own_fits().items():
+        names = [parameter.name for parameter in fitter.models[name].own_parameters]
+        yield ModelFit(kind, name, fit.people, dict(zip(names, fit.values.T, strict=True)), fit.best, fit.bic)

@@ -12,8 +12,8 @@ from alienminds.bayes.models import raters
 from alienminds.bayes.models.parameters import Parameter
 from alienminds.bayes.trials import Floats
 from alienminds.engine.blocks import Blocks
-from alienminds.engine.fits import fit_rows
-from alienminds.engine.frames import Row, Tables, frame_of
+from alienminds.engine.fits import ModelFit, fits_frame
+from alienminds.engine.frames import Row, Tables
 from alienminds.engine.learners import read_parameters, require_learner
 from alienminds.engine.phase import Wanted
 from alienminds.engine.problems import ProblemTask
@@ -92,18 +92,16 @@ def fits_table(
             positions, ratings = people.setdefault(record.participant, ([], []))
             positions.append(position)
             ratings += phase.ratings(record)
+    participants = sorted(people)
     alike: dict[tuple[int, ...], dict[int, list[float]]] = {}
-    for participant, (positions, ratings) in people.items():
+    for index, (positions, ratings) in enumerate(map(people.__getitem__, participants)):
         if not np.isnan(ratings).any():
-            alike.setdefault(tuple(positions), {})[participant] = ratings
-    rows: list[Row] = []
+            alike.setdefault(tuple(positions), {})[index] = ratings
+    found: list[ModelFit] = []
     for had, group in alike.items():
         fits = fit([cast(Settings, readings[position][0]) for position in had], np.array([*group.values()], float))
-        for person, participant in enumerate(group):
-            for model, (parameters, log_likelihood, bic) in fits.items():
-                values = {name: own.item(person) for name, own in parameters.items()}
-                rows += fit_rows(participant, "ratings", model, values, log_likelihood.item(person), bic.item(person))
-    return {"fits": frame_of(sorted(rows, key=lambda row: row["participant"]))}
+        found += [ModelFit("ratings", model, np.array([*group]), *own) for model, own in fits.items()]
+    return {"fits": fits_frame(participants, found)}
 
 
 class Rater:

@@ -1,39 +1,36 @@
 """Experiment 1's `fits` table."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from alienminds import bayes
-from alienminds.bayes.trials import Bools
+from alienminds.bayes.trials import Bools, Ints
 from alienminds.bayes.two_choice import fitting
-from alienminds.engine.fits import fit_rows
-from alienminds.engine.frames import Frame, Row, frame_of, joined
+from alienminds.engine.fits import ModelFit, fits_frame
+from alienminds.engine.frames import Frame
 from alienminds.plugins.networks.blocks import Block, batches
 
 
-def fits_frame(world: bayes.World, blocks: list[Block], said_cause: Bools) -> Frame:
+def fits_table(world: bayes.World, blocks: list[Block], said_cause: Bools) -> Frame:
     """`blocks` are whole ones, in order, and `said_cause` has a row for each. Those who left early have fewer."""
     words = np.empty((*said_cause.shape, 3), int)
     for indices, batch in batches(blocks):
         words[indices] = batch.history.words
     people, starts, counts = np.unique([block.participant for block in blocks], return_index=True, return_counts=True)
-    frames = []
+    found: list[ModelFit] = []
     for count in np.unique(counts):
-        rows = starts[counts == count, None] + np.arange(count)
-        fits = fitting.fit_people(world, words[rows], said_cause[rows])
-        frames.append(frame_of(_rows(people[counts == count].tolist(), fits)))
-    return joined(frames, "participant")
+        alike = np.flatnonzero(counts == count)
+        rows = starts[alike, None] + np.arange(count)
+        found += _by_rule(alike, fitting.fit_people(world, words[rows], said_cause[rows]))
+    return fits_frame(people.tolist(), found)
 
 
-def _rows(people: list[int], fits: fitting.Fits) -> list[Row]:
+def _by_rule(people: Ints, fits: fitting.Fits) -> Iterator[ModelFit]:
     known = {
         name: np.where(fitting.identified(name, fits.intervals[name]), values, np.nan)
         for name, values in fits.estimates["bayesian"].items()
     }
     estimates = fits.estimates | {"bayesian": known}
-    rows: list[Row] = []
-    for person, participant in enumerate(people):
-        for column, rule in enumerate(fitting.RULES):
-            values = {name: own.item(person) for name, own in estimates[rule].items()}
-            scores = fits.log_likelihood.item(person, column), fits.bic.item(person, column)
-            rows += fit_rows(participant, "answers", rule, values, *scores)
-    return rows
+    for rule, log_likelihood, bic in zip(fitting.RULES, fits.log_likelihood.T, fits.bic.T, strict=True):
+        yield ModelFit("answers", rule, people, estimates[rule], log_likelihood, bic)

@@ -45,7 +45,7 @@ from alienminds.plugins.networks.looks import LOOKS
 from alienminds.plugins.networks.model_tables import POSTERIORS, model_tables, zap_columns
 
 from . import bots
-from .fits_table import fits_frame
+from .fits_table import fits_table
 from .text import TEXT_GROUPS, TWO_CHOICE_TEXT
 
 CAUSE, EFFECT = str(bayes.COMMON_CAUSE), str(bayes.COMMON_EFFECT)
@@ -182,7 +182,7 @@ class ChoiceBlocks(Blocks[TwoChoice]):
             trials = self.task.trials
             whole = [block for block in blocks if len(block.shown) == trials]
             said_cause = _are_cause(answers)[(lengths == trials).repeat(lengths)].reshape(-1, trials)
-            tables["fits"] = fits_frame(self.task.world, whole, said_cause)
+            tables["fits"] = fits_table(self.task.world, whole, said_cause)
         return tables
 
     def _scores(self, blocks: list[Block], answers: list[str]) -> Tables:
