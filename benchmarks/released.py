@@ -40,8 +40,8 @@ class Side(NamedTuple):
     environment: dict[str, str]
 
     @contextmanager
-    def in_home(self, home):
-        with patch.dict(os.environ, self.environment, ALIENMINDS_HOME=str(home), ALIENMINDS_DATABASE_URL=""):
+    def in_home(self, home, database_url=""):
+        with patch.dict(os.environ, self.environment, ALIENMINDS_HOME=str(home), ALIENMINDS_DATABASE_URL=database_url):
             yield partial(command, program=self.program)
 
     @contextmanager
@@ -68,6 +68,9 @@ class Side(NamedTuple):
 
             master = psutil.Process(server.process.pid)
             yield fetch, lambda path: with_memory(partial(fetch, path), lambda: [master, *master.children(True)])
+
+
+CHECKOUT = Side("This checkout", COMMAND, {})
 
 
 def installed_release():
@@ -173,7 +176,7 @@ def main(*arguments):
     parser = argparse.ArgumentParser("python -m benchmarks released", description=__doc__)
     parser.add_argument("--fraction", type=float, default=1, help="of each full size (default: 1)")
     fraction = parser.parse_args(arguments).fraction
-    sides = installed_release(), Side("This checkout", COMMAND, {})
+    sides = installed_release(), CHECKOUT
 
     def rows(folder):
         for work in pieces_of_work(sides[0], folder, lambda size: max(1, round(size * fraction))):
