@@ -7,6 +7,9 @@ import pytest
 from pytest import approx
 from scipy.stats import ttest_rel
 
+from alienminds.plugins.networks.report.published import _preset_design, published
+from alienminds.studies.presets import PRESETS
+from alienminds.studies.settings import parse_settings
 from alienminds.web.app import create_app
 from tests.support.commands import ok, results, simulated
 from tests.support.helpers import edit, exported, open_study, sql
@@ -22,6 +25,13 @@ def play(app, first_answers, zap="A"):
         return zap if step["kind"] == "zap" else None
 
     Visitor(app).play(answers=answer)
+
+
+def test_the_papers_numbers_are_found_without_the_plugin_of_experiment_1(monkeypatch):
+    task = parse_settings({"preset": "exp2"}).base.task
+    monkeypatch.setattr(PRESETS, "_items", {name: x for name, x in PRESETS.items() if not name.startswith("exp1")})
+    _preset_design.cache_clear()
+    assert published([task], ["web"])["web"]["participants"] == 102
 
 
 def test_several_answers_share_their_zap_and_fill_the_matrix(sqlite):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
+from alienminds.studies.presets import PRESETS
 from alienminds.studies.settings import parse_settings
 
 NO_COMPARISON = "The paper's numbers are not shown, as these participants did not all have one of its designs."
@@ -89,14 +90,19 @@ def _preset_design(preset: str) -> str:
 
 
 def has_design(task: Task, preset: str) -> bool:
-    return _design(task) == _preset_design(preset)
+    return _is_preset(_design(task), preset)
+
+
+def _is_preset(design: str, preset: str) -> bool:
+    """Experiment 1's presets come from another plugin, which may have failed to load."""
+    return preset in PRESETS and design == _preset_design(preset)
 
 
 def published(tasks: Collection[Task], sources: Collection[str]) -> dict[str, Json]:
     """The paper's samples, by source, if everyone had a design of one of its experiments."""
     samples = []
     for design in set(map(_design, tasks)):
-        if not (same := [sample for sample in _SAMPLES if _preset_design(sample.preset) == design]):
+        if not (same := [sample for sample in _SAMPLES if _is_preset(design, sample.preset)]):
             return {}
         samples += [sample for sample in same if sample.source in sources] or same
     if len({sample.experiment for sample in samples}) > 1:
