@@ -1,14 +1,8 @@
 """The states of lights and the tests on them, from a row of a file of trials."""
 
 from alienminds.bayes.graphs.networks import LETTERS
-from alienminds.plugins.networks.files.cells import (
-    LabelReader,
-    Trial,
-    disagreement,
-    fixed_nodes,
-    label_of,
-    label_reader,
-)
+from alienminds.cell_labels import label_of
+from alienminds.plugins.networks.files.cells import LabelReader, Trial, disagreement, fixed_nodes, label_reader
 from alienminds.spreadsheet import SheetRow, quoted
 
 _STATES = dict.fromkeys(("1", "ON", "YES", "Y", "TRUE", "T"), "1")

@@ -15,8 +15,8 @@ from alienminds.folders import made_unless_failing
 from alienminds.notes import gathering_notes
 from alienminds.progress import stage
 from alienminds.spreadsheet import as_text_cell, listed
+from alienminds.structure_settings import read_method_settings
 
-from ..networks.files.method_settings import read_method_settings
 from .picture import pictures
 from .table_file import TableFile, read_table
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alienminds.bayes.structure_learning.learning import check_size
 from alienminds.bayes.structure_learning.variables import MOST_LEVELS
+from alienminds.cell_labels import NUMBER, label_of
 from alienminds.errors import Refusal
 from alienminds.lookalikes import comparable
 from alienminds.notes import note
@@ -23,8 +24,6 @@ from alienminds.spreadsheet import (
     read_file,
     says_total,
 )
-
-from ..networks.files.cells import NUMBER, label_of
 
 _MISSING = MISSING | {"?", "."}
 """Machine-learning archives write a question mark, and SAS and Stata a point."""

@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
+from alienminds.cell_labels import NUMBER, label_of
 from alienminds.errors import Refusal
 from alienminds.lookalikes import comparable
 from alienminds.spreadsheet import MISSING, SheetRow, quoted
-from alienminds.typed_numbers import read_number
 
 from ..network_lists import read_networks
 
 PUNCTUATION = r"""[\s\x00-\x1f.,;:!?"'<>*#]"""
 """With one of these, a word would silently count as another."""
-NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-"""A number as `label_of` spells it."""
 _FIXED_NODE = re.compile(r"([A-Z])(?: ?= ?([^ ,;|+]+))?[ ,;|+]*")
 
 LabelReader = Callable[[str], str]
@@ -41,16 +38,6 @@ def networks_in(row: SheetRow, column: str, nodes: int) -> str:
 @lru_cache(maxsize=4096)
 def _spelled(text: str, nodes: int) -> str:
     return bayes.format_answer(read_networks(text, nodes))
-
-
-@lru_cache(maxsize=4096)
-def label_of(text: str) -> str:
-    """The same for `1`, `1.0` and `1,00`, and for words that look alike."""
-    with suppress(ValueError):
-        # A label is only compared with others, so it does not matter what its mark means.
-        if (number := read_number(text, decimal_mark=text[-4:-3])).is_finite():
-            return f"{number.normalize():f}"
-    return comparable(text)
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ from alienminds.engine.record import BLOCK, PARTICIPANT, Column
 from alienminds.errors import Invalid, Refusal, checked
 from alienminds.progress import counting, with_estimate
 from alienminds.spreadsheet import as_text_cell
+from alienminds.structure_settings import read_method_settings
 from alienminds.studies.part_tables import Columns
 from alienminds.studies.settings import parse_settings
 
@@ -20,7 +21,6 @@ from ..model_tables import LEADERS, POSTERIORS
 from ..prior_settings import network_prior
 from ..task import Zapper
 from .cells import Trial
-from .method_settings import read_method_settings
 from .trials import FileBlock, TrialFile
 
 _MOST_UNDIRECTED = 10

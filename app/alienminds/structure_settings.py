@@ -1,13 +1,13 @@
-"""The settings of the methods that learn a structure, as `--set` gives them."""
+"""The settings of the methods that learn a structure, as `--set` gives them to `predict` and `learn`."""
 
 from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import ConfigDict, Field
 
-from alienminds.bayes.structure_learning.constraints import LEVEL
-from alienminds.bayes.structure_learning.mcmc import SWEEPS
-from alienminds.errors import Refusal, checked
-from alienminds.typed_numbers import TypedNumbers
+from .bayes.structure_learning.constraints import LEVEL
+from .bayes.structure_learning.mcmc import SWEEPS
+from .errors import Refusal, checked
+from .typed_numbers import TypedNumbers
 
 
 class MethodSettings(TypedNumbers):
