@@ -149,7 +149,7 @@ async function show(step) {
 	}
 	if (view?.stimulus) {
 		view.stimulus.hide();
-		at = await frameAfter(pressedAt + config.settings.gap_ms);
+		at = await frameAfter(pressedAt + view.stimulus.gap);
 		if (current !== step) return;
 		speak(...view.stimulus.show(step));
 	}

@@ -65,6 +65,8 @@ interface View {
 	linger?: number;
 	/** A view with a stimulus starts blank, and stays up for the following steps that it `continues`. */
 	stimulus?: {
+		/** How long it stays blank after an answer, in ms, so that two identical trials look like two. */
+		gap: number;
 		continues(step: Step): boolean;
 		/** Shows the stimulus, and returns what a screen reader says. */
 		show(step: Step): (Node | string)[];

@@ -26,12 +26,12 @@ def _exit(number: int, frame: object) -> None:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*self.commands, *plugins.command_entry_points()})
+        return sorted({*self.commands, *plugins.entry_points_of(plugins.COMMANDS_GROUP)})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands:
             return self.commands[cmd_name]
-        point = plugins.command_entry_points().get(cmd_name)
+        point = plugins.entry_points_of(plugins.COMMANDS_GROUP).get(cmd_name)
         return plugins.command_of(point) if point else None
 
     def main(self, *arguments: Any, **options: Any) -> Any:

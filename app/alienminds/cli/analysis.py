@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .plugins import report_options
 from .shared import pairs_option, seed_option, set_option, tune_process
 
 if TYPE_CHECKING:
@@ -31,17 +32,15 @@ def _deliver(results: Any, document: Callable[[Any], "Document"], out: Path | No
         click.echo(as_text(document(results)))
 
 
-@click.command()
+class _Analyze(click.Command):
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*report_options(), *super().get_params(ctx)]
+
+
+@click.command(cls=_Analyze)
 @click.argument("source", metavar="(SLUG | EXPORT_DIR | FILE)")
 @click.option("--data", type=click.Choice(["real", "preview", "simulated"]), help="[default: real, or the export's]")
-@click.option(
-    "--clusters",
-    default=3,
-    show_default=True,
-    type=click.IntRange(1, 6),
-    help="Experiment 1: the solution that is drawn for each group, and is `clusters` in the JSON.",
-)
-@set_option("For a file: a setting that differs from exp2, such as alpha=0.7. May be repeated.")
+@set_option("For a file: a setting of the task that it has no column for. May be repeated.")
 @click.option("--sheet", help="For a file: the sheet to read, if a workbook has trials on several.")
 @_OUT
 @_JSON
@@ -49,16 +48,16 @@ def _deliver(results: Any, document: Callable[[Any], "Document"], out: Path | No
 def analyze(
     source: str,
     data: str | None,
-    clusters: int,
     changes: dict[str, str],
     sheet: str | None,
     out: Path | None,
     as_json: bool,
     seed: int,
+    **options: Any,
 ) -> None:
     """Analyse a study, its export, or a file of trials. Without --out or --json, print the tables.
 
-    A file is CSV or Excel, with the columns that `predict` takes.
+    A file is CSV or Excel, with a row for each trial. The manual lists its columns.
     """
     tune_process()
     from ..errors import Refusal
@@ -68,7 +67,7 @@ def analyze(
     from ..reporting.analysis.report import analyse
     from ..spreadsheet import offering_the_sheet_option, read_file
 
-    path, choices = Path(source), Choices(clusters, seed)
+    path, choices = Path(source), Choices(seed, options)
     if path.suffix == ".zip":
         raise Refusal(f"Unzip {source}, and give its folder.")
     # A study's name has no dot.
@@ -118,7 +117,7 @@ def _dataset(source: str, data: str | None) -> "Dataset":
 
 @click.command()
 @click.argument("slug", required=False)
-@click.option("--preset", help="Plan one of the paper's designs, such as exp2, and not a study.")
+@click.option("--preset", help="Plan a ready-made design, and not a study. `alienminds plugins` lists them.")
 @set_option("A setting to try, such as blocks=12. It is not saved. May be repeated.")
 @click.option("--participants", default=100, show_default=True, help="How many are planned for each condition.")
 @pairs_option("--learners", "learners", "A setting of the simulated learners, such as lapse=0.3. May be repeated.")

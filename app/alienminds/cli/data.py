@@ -13,7 +13,7 @@ from .shared import set_option, tune_process
 @click.option(
     "--learner", default="ideal", show_default=True, help="ideal, random, or any model: see the manual's list of bots."
 )
-@set_option("A setting of the learner, such as beta=3 or lapse=0.2. May be repeated.")
+@set_option("A setting of the learner, such as lapse=0.2. May be repeated.")
 @click.option("--seed", type=click.IntRange(0), help="Makes the stimuli and answers repeatable.")
 @click.option("--url", help="Play through this running server, which must share the database and secret key.")
 @click.option(

@@ -1,4 +1,4 @@
-"""The command that lists the plugins, and the commands that plugins provide."""
+"""The command that lists the plugins, and the commands and options that plugins provide."""
 
 from functools import cache
 from importlib.metadata import EntryPoint
@@ -9,13 +9,30 @@ from .. import entry_points
 
 COMMANDS_GROUP = "alienminds.commands"
 """Each entry point names a click command. They are apart from the plugins so that --help loads none of those."""
+REPORT_OPTIONS_GROUP = "alienminds.report_options"
+"""Each entry point names a click option of `analyze`, whose value the reports get."""
 
 
 @cache
-def command_entry_points() -> dict[str, EntryPoint]:
-    """Where two packages give one name, the built-in command prevails."""
-    points = (*entry_points.installed(COMMANDS_GROUP), *entry_points.built_in(COMMANDS_GROUP))
-    return {point.name: point for point in points}
+def entry_points_of(group: str) -> dict[str, EntryPoint]:
+    """Where two packages give one name, the built-in one prevails."""
+    return {point.name: point for point in (*entry_points.installed(group), *entry_points.built_in(group))}
+
+
+def _failure(what: str, point: EntryPoint, error: Exception) -> str:
+    return f"The {what} {point.name} could not be loaded from {point.module}. {type(error).__name__}: {error}"
+
+
+@cache
+def report_options() -> list[click.Option]:
+    """One that cannot be imported is left out, so that the other reports can still be made."""
+    options = []
+    for point in entry_points_of(REPORT_OPTIONS_GROUP).values():
+        try:
+            options.append(point.load())
+        except Exception as error:
+            click.echo(_failure("option", point, error), err=True)
+    return options
 
 
 def command_of(point: EntryPoint) -> click.Command:
@@ -23,7 +40,7 @@ def command_of(point: EntryPoint) -> click.Command:
     try:
         command: click.Command = point.load()
     except Exception as error:
-        reason = f"The command {point.name} could not be loaded from {point.module}. {type(error).__name__}: {error}"
+        reason = _failure("command", point, error)
 
         def refuse() -> None:
             raise click.ClickException(reason)

@@ -15,7 +15,7 @@ def study() -> None:
 
 @study.command()
 @click.argument("slug")
-@click.option("--preset", help="A published design, such as exp1, exp2, exp3, buehner-generative or rates.")
+@click.option("--preset", help="A ready-made design. `alienminds plugins` lists their names.")
 @click.option("--from", "file", type=click.File("rb"), metavar="FILE.toml", help="Settings from a file, or a zip file.")
 @set_option("Change a setting, such as blocks=4. May be repeated.")
 def create(slug: str, preset: str | None, file: BinaryIO | None, changes: dict[str, str]) -> None:

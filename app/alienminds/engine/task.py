@@ -18,6 +18,7 @@ from .timeline import Timeline
 
 YOKED_TO = "yoked_to"
 """A task that can be yoked has a setting of this name, which only a condition can give. It is what `watches` gives."""
+STUDY_TITLE = "A research study"
 
 
 class Task(TaskSettings, Timeline, InDashboard):
@@ -27,6 +28,8 @@ class Task(TaskSettings, Timeline, InDashboard):
 
     name: ClassVar[str]
     """The value of the `task` setting."""
+    study_title: ClassVar[str] = STUDY_TITLE
+    """What participants see of a study that gives no title of its own."""
     length_settings: ClassVar[tuple[str, ...]] = ("blocks", "trials")
     """The settings that can make a visit too long, with the likeliest first."""
     counted_traits: ClassVar[Mapping[str, set[str]]] = {}

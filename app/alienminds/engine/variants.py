@@ -1,6 +1,6 @@
 """The keys of texts. A key is a name, and then the traits that a design must have for this variant to be shown.
 
-`guide_slips__aliens__always` is the page `guide_slips` for aliens whose mind reading always works.
+`part_blocks__many_blocks` is the text `part_blocks` for a design with more than one block.
 """
 
 from collections.abc import Mapping

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from ..engine.briefing import OTHERS, Pages, Quizzes
 from ..engine.questions import STANDARD_QUESTIONS, Questions
+from ..engine.task import STUDY_TITLE
 from ..typed_numbers import Amount, TypedNumbers
 from .flags import FLAGS
 from .images.references import Images
@@ -52,9 +53,7 @@ def _setting(default: Any, group: str, title: str, description: str, **limits: A
 class Options(TypedNumbers):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, validate_default=True)
 
-    title: str = _setting(
-        "The alien mind readers", "wording", "Title", "Shown to participants.", min_length=1, max_length=200
-    )
+    title: str = _setting(STUDY_TITLE, "wording", "Title", "Shown to participants.", min_length=1, max_length=200)
     language: str = _setting(
         "en",
         "wording",

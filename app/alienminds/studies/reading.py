@@ -91,7 +91,7 @@ class Reading:
         return _Tasks(layer, values, parts, next(iter(layer.tasks or of_its_kind))), {}
 
     def _base(self, values: Json, plugin_texts: Mapping[str, str]) -> Condition | None:
-        options, general_faults = validated(Options, values)
+        options, general_faults = validated(Options, {"title": self.kind.study_title} | values)
         tasks, task_faults = self._tasks({}, values, {})
         self._add(general_faults | self._unlisted | task_faults)
         if not tasks:

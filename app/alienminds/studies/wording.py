@@ -82,7 +82,7 @@ class Wording:
     def _differences(self, name: str, words: str, other: "Wording") -> Iterator[bool]:
         """For each fact behind a placeholder that the words lack, whether they may state it wrongly for the other.
 
-        A part or a fact about the network can be put in any words, so it counts as stated. A setting's number counts
+        A part or one of the task's facts can be put in any words, so it counts as stated. A setting's number counts
         only where the words have its digits.
         """
         if name.startswith(PART):

@@ -19,7 +19,6 @@ PRESETS = {
         "Rate A and B at first, after both light the machine, and after A alone does. Blickets are rare to common.",
         {
             "task": "blickets",
-            "title": "The blicket machine",
             "focus": "BA",
             **_with_base_rate(2),
             "conditions": {f"working_{working}": _with_base_rate(working) for working in (2, 4, 6, 8, 10)},
@@ -30,7 +29,6 @@ PRESETS = {
         "Learn that the machine needs two blickets, or one, and then judge new objects on the same unclear tests.",
         {
             "task": "blickets",
-            "title": "The blicket machine",
             "ideal_observer": "hierarchical",
             "focus": "DEF",
             "problems": ["A- B- C- AB- AC+ BC- ?", _TRANSFER],
@@ -42,7 +40,6 @@ PRESETS = {
         "Choose what goes on the machine, and find the blickets. In one condition it takes two to light it.",
         {
             "task": "blickets",
-            "title": "The blicket machine",
             "ideal_observer": "hierarchical",
             "problems": [
                 "objects=ABC blickets=AB *5 ?",

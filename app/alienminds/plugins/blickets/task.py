@@ -11,6 +11,7 @@ from .text import text_groups
 
 class Blickets(BlicketSettings):
     name = "blickets"
+    study_title = "The blicket machine"
 
     @property
     def has_choices(self) -> bool:

@@ -9,7 +9,7 @@ ALIENS = Look(
     script="plugins/copying/aliens.js",
     styles=("plugins/copying/aliens.css",),
     drawings="plugins/copying/aliens.svg",
-    banner="mascots.svg",
+    banner="plugins/copying/mascots.svg",
 )
 
 

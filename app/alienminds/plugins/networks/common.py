@@ -53,6 +53,7 @@ class NetworkAnswer(Step):
 
 
 class NetworkTask(Task):
+    study_title = "The alien mind readers"
     counted_traits: ClassVar = {"trials": {"one_trial", "many_trials"}, "zapped_trials": {"one_test", "many_tests"}}
     dashboard_files: ClassVar = (
         "plugins/networks/pictures.css",

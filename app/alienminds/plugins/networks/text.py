@@ -8,6 +8,7 @@ from alienminds.plugins.ratings.text import SCALE_TEXT
 SHARED = {
     "check_direction": "What does this arrow mean?",
     "trial_count": "Trial {trial} of {total}",
+    "last_trial": "The last trial",
 }
 
 ZAPPER = SHARED | {

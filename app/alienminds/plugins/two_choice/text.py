@@ -30,6 +30,5 @@ _LABELS = {
     "choice_outer": "Button for the common cause",
     "choice_middle": "Button for the common effect",
     "choice_keys": "Hint about the keys",
-    "last_trial": "Above the trial that stays in view",
 }
-TEXT_GROUPS = [TextGroup("Trials", _LABELS), PICTURES]
+TEXT_GROUPS = [TextGroup("Trials", _LABELS), TextGroup("Trials", {"last_trial": ""}, is_shown=False), PICTURES]

@@ -1,8 +1,8 @@
 """What a task's analysis provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -25,8 +25,9 @@ Measures = dict[str, NDArray[Any]]
 class Choices:
     """What the person who asks for a report may set."""
 
-    clusters: int = 3
     seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The values of the options that plugins add to `analyze`, by name. The dashboard gives none."""
 
     def rng(self, *purpose: int) -> np.random.Generator:
         """A stream of its own for each purpose, so that one result never depends on which others were asked for."""

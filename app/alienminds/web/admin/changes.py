@@ -62,7 +62,7 @@ def _by_name(items: object) -> Json | None:
     if not (isinstance(items, list) and any(isinstance(item, dict) for item in items)):
         return {} if items == [] else None
     named = {str(item.get("name", "") if isinstance(item, dict) else item): item for item in items}
-    has_names = len(named) == len(items) and all(name[:1].isalpha() and ">" not in name for name in named)
+    has_names = len(named) == len(items) and all(name[:1].isalpha() for name in named)
     return named if has_names else {str(number): item for number, item in enumerate(items, 1)}
 
 

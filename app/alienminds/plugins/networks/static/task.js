@@ -36,6 +36,7 @@ function trial(first, respond) {
 		element,
 		focus: next,
 		stimulus: {
+			gap: settings.gap_ms,
 			continues: (step) => step.kind === "trial" && step.block === block && step.history.at(-1).zapped === zapped,
 			hide: () => scene.showTrial([], zapped),
 			show(step) {

@@ -50,6 +50,7 @@ function cases({ block }, respond) {
 		element: card(where, heading("case_title"), shown, actions(next)),
 		focus: next,
 		stimulus: {
+			gap: config.settings.gap_ms,
 			continues: (step) => step.kind === "case" && step.block === block,
 			hide: () => shown.replaceChildren(h("div"), h("div")),
 			show(step) {

@@ -22,6 +22,7 @@ from alienminds.progress import counting
 from alienminds.reporting.analysis.analysis import Analysis, Group, Measure, Measures, Timing, gather, select
 from alienminds.reporting.analysis.numbers import counted, with_intervals
 
+from ..options import DEFAULT_CLUSTERS
 from ..task import CAUSE, EFFECT, TwoChoice
 from . import section
 from .answers import read_answers
@@ -115,8 +116,9 @@ class TwoChoiceAnalysis(Analysis):
             paper = published(tasks, {person.venue for person in people})
         accuracy = {"overall": statistics.share(m["people"]), "ideal": statistics.share(m["ideal"])}
         accuracy["chance"] = np.array([0.5, np.nan, np.nan])
-        most = min(max(USUAL_CLUSTERS, self.choices.clusters), len(people))
-        chosen = min(self.choices.clusters, most)
+        asked = self.choices.options.get("clusters", DEFAULT_CLUSTERS)
+        most = min(max(USUAL_CLUSTERS, asked), len(people))
+        chosen = min(asked, most)
         counts = counting(f"Finding clusters ({group.title})", most, range(1, most + 1))
         solutions = [solution(m, count, self.choices.rng(1, count)) for count in counts]
         members = [found.pop("members") for found in solutions][chosen - 1]
@@ -129,7 +131,7 @@ class TwoChoiceAnalysis(Analysis):
             "fitted": {rule: _curves(m, rule) for rule in _FITTED},
             "odds_edges": _ODDS_EDGES,
             "learning": statistics.within(statistics.slopes(m["people_by_block"])),
-            "clusters_asked": self.choices.clusters,
+            "clusters_asked": asked,
             "clusters": solutions[chosen - 1]["clusters"],
             "clusterings": solutions,
             "rules": {

@@ -38,6 +38,7 @@ function choice({ block }, respond) {
 	return {
 		element,
 		stimulus: {
+			gap: config.settings.gap_ms,
 			continues: (step) => step.kind === "choice" && step.block === block,
 			hide: () => scene.showTrial(),
 			show({ trial, words: observations }) {

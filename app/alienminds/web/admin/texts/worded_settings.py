@@ -70,7 +70,7 @@ def follow_the_options(before: Json, after: Json, path: str) -> None:
 
 def standard_words(settings: Settings) -> frozenset[str]:
     """What the study's settings say until someone words them anew."""
-    return _standard_words(settings.preset)
+    return _standard_words(settings.preset) | {settings.base.task.study_title}
 
 
 @cache
