@@ -16,10 +16,15 @@ from pydantic import BaseModel, PlainSerializer, ValidationInfo, field_validator
 _MOST_CHARACTERS = 60
 _AMBIGUOUS = re.compile(r"[+-]?(?!0)\d{1,3}[.,]\d{3}")
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?")
-_GROUPED = re.compile(r"[+-]?(?!0)\d{1,3}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
+_GROUPED = re.compile(r"[+-]?(?!0)\d{1,3}([.,' _])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _INFINITE = re.compile(r"[+-]?inf(?:inity)?")
 _FULL_WIDTH = {0xFEE0 + code: chr(code) for code in range(ord("!"), ord("~") + 1)}
-_AS_ASCII = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "’": "'", "∞": "inf"}) | _FULL_WIDTH
+_SIGNS = {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "’": "'", "∞": "inf"}
+_SIGNS |= {"\N{ARABIC THOUSANDS SEPARATOR}": "'", "\N{ARABIC DECIMAL SEPARATOR}": "."}
+_AS_ASCII = str.maketrans(_SIGNS) | _FULL_WIDTH
+
+NUMBER_RULE = {"ambiguous": _AMBIGUOUS.pattern, "plain": _PLAIN.pattern, "grouped": _GROUPED.pattern, "signs": _SIGNS}
+"""The browser reads participants' numbers by this, so the patterns must mean the same in JavaScript."""
 
 
 class NotANumber(ValueError):
@@ -42,7 +47,7 @@ def read_number(text: str, probability: bool = False, decimal_mark: str = "") ->
         if _PLAIN.fullmatch(tidy) or _INFINITE.fullmatch(tidy):
             return Decimal(tidy.replace(",", "."))
         if grouped := _GROUPED.fullmatch(tidy):
-            return Decimal(tidy.replace(grouped["mark"], "").replace(",", "."))
+            return Decimal(tidy.replace(grouped[1], "").replace(",", "."))
     raise NotANumber("give a plain number, such as 0.5")
 
 

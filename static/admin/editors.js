@@ -1,5 +1,7 @@
 /** For the scripts with which tasks add editors to the boxes of their settings. */
 
+import { postFields } from "./post.js";
+
 /** @typedef {{spelling?: string, fault?: string}} Reading A text in its standard spelling, or why it has none. */
 
 /**
@@ -9,9 +11,7 @@
  * @returns {Promise<Reading[] | undefined>}
  */
 export async function readTexts(field, texts) {
-	const token = /** @type {HTMLInputElement} */ (field.closest("form")?.querySelector("[name=csrf_token]"));
-	const body = new URLSearchParams([["csrf_token", token.value], ...texts.map((text) => ["text", text])]);
-	return fetch(`${field.dataset.readAt}`, { method: "POST", body })
-		.then((reply) => (reply.ok ? reply.json() : undefined))
-		.catch(() => undefined);
+	const fields = texts.map((text) => ["text", text]);
+	const reply = await postFields(`${field.dataset.readAt}`, field, fields);
+	return reply && JSON.parse(reply);
 }

@@ -1,5 +1,7 @@
 /** Keeps each preview on the Texts page in step with its boxes. The server renders it, as it does for participants. */
 
+import { postFields } from "./post.js";
+
 const PAUSE_MS = 250;
 
 for (const row of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-preview]"))) {
@@ -10,10 +12,9 @@ for (const row of /** @type {NodeListOf<HTMLElement>} */ (document.querySelector
 	async function refresh(edit) {
 		if (edit !== edits) return;
 		const form = new FormData(row.closest("form") ?? undefined);
-		const names = ["csrf_token", "version", ...[...row.querySelectorAll("textarea")].map((box) => box.name)];
-		const body = new URLSearchParams(names.map((name) => [name, `${form.get(name)}`]));
-		const reply = await fetch(`${row.dataset.preview}`, { method: "POST", body }).catch(() => undefined);
-		const html = reply?.ok ? await reply.text() : undefined;
+		const names = ["version", ...[...row.querySelectorAll("textarea")].map((box) => box.name)];
+		const fields = names.map((name) => [name, `${form.get(name)}`]);
+		const html = await postFields(`${row.dataset.preview}`, row, fields);
 		if (edit !== edits) return;
 		if (html === undefined) shown.textContent = "There is no preview just now. What you type is kept.";
 		else shown.innerHTML = html;

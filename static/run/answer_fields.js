@@ -22,20 +22,20 @@ const SHORT_LABEL = 3;
  */
 
 /** @param {Question} question */
-function box({ name, kind, options, minimum }) {
-	if (kind === "text") return h("textarea", { name, rows: 4, maxlength: 10000 });
+function box({ name, kind, options, minimum, longest }) {
+	if (kind === "text") return h("textarea", { name, rows: 4, maxlength: longest });
 	// A browser's own number field drops a decimal comma, and changes under the wheel. A phone's keypad has no minus.
 	if (kind === "number") return h("input", { name, inputmode: minimum >= 0 && "decimal", autocomplete: "off" });
 	return h("select", { name }, h("option", { value: "" }), ...options.map((value) => h("option", { value }, value)));
 }
 
 /** Why a text is no answer to a question, or "". @type {(question: Question, text: string) => string} */
-function whyInvalid({ kind, minimum, maximum }, text) {
+function whyInvalid({ kind, minimum, maximum, rule }, text) {
 	if (kind !== "number" || !text.trim()) return "";
-	const [value, whole] = possibleValues(text);
+	const [value, whole] = possibleValues(rule, text);
 	if (value === undefined) return plain("number_unreadable");
-	if (whole !== undefined) return plain("number_ambiguous", { fraction: unambiguous(value), whole });
-	const range = { minimum: unambiguous(minimum), maximum: unambiguous(maximum) };
+	if (whole !== undefined) return plain("number_ambiguous", { fraction: unambiguous(rule, value), whole });
+	const range = { minimum: unambiguous(rule, minimum), maximum: unambiguous(rule, maximum) };
 	return value >= minimum && value <= maximum ? "" : plain("number_range", range);
 }
 
@@ -52,8 +52,9 @@ function boxed(question, label, entered, enter) {
 		fault: (text) => whyInvalid(question, text),
 		answer(text = "") {
 			if (!text.trim()) return undefined;
+			if (question.kind === "number") return possibleValues(question.rule, text)[0];
 			// Half an emoji is not text that the server can store.
-			return question.kind === "number" ? possibleValues(text)[0] : text.replace(/\p{Surrogate}/gu, "\ufffd");
+			return text.replace(/\p{Surrogate}/gu, "\ufffd");
 		},
 	};
 }
@@ -115,13 +116,8 @@ function sliding(question, label, entered, enter) {
 		[minimum, question.low],
 		[maximum, question.high],
 	].map((end) => end.filter((part) => part !== "").join(": "));
-	const shown = h("output", { "aria-hidden": "true" }, `${entered ?? ""}`);
 	const spoken = `${question.label} ${low}. ${high}.`;
-	const onChange = (/** @type {number | undefined} */ value) => {
-		shown.value = `${value ?? ""}`;
-		enter(value);
-	};
-	const control = slider(spoken, config.text.survey_unset, entered, onChange, [minimum, maximum]);
+	const { input, shown, empty } = slider(spoken, config.text.survey_unset, entered, enter, [minimum, maximum]);
 	return {
 		element: h(
 			"fieldset",
@@ -129,11 +125,11 @@ function sliding(question, label, entered, enter) {
 			h("legend", {}, label),
 			h("p", { class: "hint" }, config.text.survey_slide),
 			shown,
-			control,
+			input,
 			ends({ ...question, low, high }),
-			emptying(question, control.empty),
+			emptying(question, empty),
 		),
-		control,
+		control: input,
 		answer: (value) => value,
 	};
 }

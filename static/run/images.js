@@ -1,5 +1,6 @@
 /** Loads the study's images while the instructions are read, so that no timed screen waits for one. */
 
+import { pause } from "../shared/dom.js";
 import { config } from "./page.js";
 
 const RETRY_MS = 2000;
@@ -18,7 +19,7 @@ async function load(url) {
 				() => image,
 				() => image,
 			);
-		await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+		await pause(RETRY_MS);
 		for (const shown of document.images) if (shown.src === image.src) shown.src = url;
 	}
 }

@@ -1,6 +1,6 @@
 /** Shows the current step, times the answer, and moves on. The server decides the order of the steps. */
 
-import { find, h } from "../shared/dom.js";
+import { find, h, pause } from "../shared/dom.js";
 import { fit } from "./fit.js";
 import { noteShown, stopMonitoring } from "./monitor.js";
 import { config, speak, words } from "./page.js";
@@ -99,7 +99,7 @@ function setStatus(key) {
 /** Resolves inside the frame callback of the first frame from `time` on. @param {number} time @returns {Promise<number>} */
 async function frameAfter(time) {
 	const wait = time - performance.now();
-	if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+	if (wait > 0) await pause(wait);
 	return new Promise(requestAnimationFrame);
 }
 

@@ -1,8 +1,7 @@
-/** Reads a typed number by the rule of typed_numbers.py, and in the digits of any script. */
+/** Reads a typed number, in the digits of any script. The rule is that of typed_numbers.py, and comes with the step. */
 
-const AMBIGUOUS = /^[+-]?(?!0)\d{1,3}[.,]\d{3}$/;
-const PLAIN = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?$/;
-const GROUPED = /^[+-]?(?!0)\d{1,3}([.,' _])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?$/;
+/** @type {(pattern: string, text: string) => RegExpMatchArray | null} */
+const fullMatch = (pattern, text) => text.match(`^(?:${pattern})$`);
 
 /** Unicode puts each script's digits in a run from zero to nine. @param {string} digit */
 function digitValue(digit) {
@@ -12,22 +11,23 @@ function digitValue(digit) {
 	return `${(code - zero) % 10}`;
 }
 
-/** The values that a text could mean: none, one, or for `1,500` the fraction and the whole number. @param {string} text */
-export function possibleValues(text) {
+/**
+ * The values that a text could mean: none, one, or for `1,500` the fraction and the whole number.
+ * @param {NumberRule} rule @param {string} text
+ */
+export function possibleValues(rule, text) {
 	const tidy = text
 		.normalize("NFKC")
 		.trim()
 		.toLowerCase()
 		.replace(/\p{Nd}/gu, digitValue)
-		.replace(/[−–]/g, "-")
-		.replace(/[’٬]/g, "'")
-		.replace("٫", ".");
+		.replace(/./gu, (sign) => rule.signs[sign] ?? sign);
 	const plain = (/** @type {string} */ digits) => Number(digits.replace(",", "."));
-	if (AMBIGUOUS.test(tidy)) return [plain(tidy), Number(tidy.replace(/[.,]/, ""))];
-	if (PLAIN.test(tidy)) return [plain(tidy)];
-	const mark = GROUPED.exec(tidy)?.[1];
+	if (fullMatch(rule.ambiguous, tidy)) return [plain(tidy), Number(tidy.replace(/[.,]/, ""))];
+	if (fullMatch(rule.plain, tidy)) return [plain(tidy)];
+	const mark = fullMatch(rule.grouped, tidy)?.[1];
 	return mark ? [plain(tidy.replaceAll(mark, ""))] : [];
 }
 
-/** A number as `possibleValues` takes it back, which for three decimals needs a fourth. @param {number} value */
-export const unambiguous = (value) => (AMBIGUOUS.test(`${value}`) ? `${value}0` : `${value}`);
+/** A number as `possibleValues` takes it back, which for three decimals needs a fourth. @type {(rule: NumberRule, value: number) => string} */
+export const unambiguous = (rule, value) => (fullMatch(rule.ambiguous, `${value}`) ? `${value}0` : `${value}`);

@@ -1,3 +1,5 @@
+import { pause } from "../shared/dom.js";
+
 /**
  * Post JSON once. Status 0 means that our server did not answer: a proxy's or a Wi-Fi portal's page is
  * not JSON, so it can never pass for an acknowledgement.
@@ -28,10 +30,10 @@ export async function post(url, content) {
  * @param {(status: number) => void} [onTrouble]
  */
 export async function postWithRetry(url, content, onTrouble) {
-	for (let pause = 250; ; pause = Math.min(2 * pause, 3000)) {
+	for (let wait = 250; ; wait = Math.min(2 * wait, 3000)) {
 		const reply = await post(url, content());
 		if (reply.status === 200 || (reply.status >= 400 && reply.status < 500 && reply.body?.error)) return reply;
 		onTrouble?.(reply.status);
-		await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
+		await pause(wait * (0.5 + Math.random()));
 	}
 }

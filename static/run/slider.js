@@ -12,6 +12,8 @@ const HANDLE_REM = 1.8;
 export const loadSliderStyles = () => loadStyles(new URL("slider.css", import.meta.url));
 
 /**
+ * Gives the slider, the element that shows its value, and a way to empty it.
+ *
  * The browser's own slider serves keys and screen readers. Pointers are followed here, because browsers move
  * the handle under a finger that is only scrolling, and some ignore a tap on the line.
  * @param {string} label
@@ -21,12 +23,14 @@ export const loadSliderStyles = () => loadStyles(new URL("slider.css", import.me
  */
 export function slider(label, unsetLabel, value, onChange, [min, max] = [0, 100]) {
 	const input = h("input", { type: "range", min, max, "aria-label": label });
+	const shown = h("output", { "aria-hidden": "true" });
 	/** @type {{x: number, y: number, before: number | undefined, sliding: boolean} | undefined} */
 	let press;
 	/** A touch outlasts its pointer once it has become a scroll. */
 	let touching = false;
 
 	function draw() {
+		shown.value = `${value ?? ""}`;
 		input.valueAsNumber = value ?? Math.round((min + max) / 2);
 		input.classList.toggle("unset", value === undefined);
 		if (value === undefined) input.setAttribute("aria-valuetext", unsetLabel);
@@ -81,5 +85,5 @@ export function slider(label, unsetLabel, value, onChange, [min, max] = [0, 100]
 		);
 	}
 	draw();
-	return Object.assign(input, { empty: () => set(undefined) });
+	return { input, shown, empty: () => set(undefined) };
 }

@@ -105,6 +105,19 @@ interface Question {
 	low: string;
 	high: string;
 	required: boolean;
+	/** For free text, the most characters that the server takes. */
+	longest: number;
+	/** For a number. */
+	rule: NumberRule;
+}
+
+/** Regular expressions for the spellings of a number, and the signs that stand for those in them. */
+interface NumberRule {
+	ambiguous: string;
+	plain: string;
+	/** Its first group is the thousands mark. */
+	grouped: string;
+	signs: Record<string, string>;
 }
 
 /** What has been entered on a step and not yet submitted. */

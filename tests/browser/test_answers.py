@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from alienminds.typed_numbers import NotANumber, read_number
+from alienminds.typed_numbers import NUMBER_RULE, NotANumber, read_number
 from tests.browser.player import PHONE, QUICK_START, Finger, Player, assert_accessible, middle
 from tests.browser.test_faults import BLOCK_STORAGE, SAVES, stored
 from tests.browser.test_ratings import open_rating_study
@@ -155,10 +155,13 @@ def test_typed_numbers_are_read_as_meant_or_refused(sqlite, server, page):
 def test_the_browser_reads_numbers_as_the_server_does(server, page):
     meant = {"7.5": [7.5], " −3,25 ": [-3.25], "0,125": [0.125], "1 500": [1500], "1.500,25": [1500.25]}
     meant |= {"1,000,000": [1e6], "2e3": [2000], "\uff12\uff15": [25], "٢٥": [25], "२५": [25], "1.500": [1.5, 1500]}
-    meant |= {"7,5,1": [], "0x10": [], "25 years": [], "1 5": [], "-": []}
+    meant |= {"7,5,1": [], "0x10": [], "25 years": [], "1 5": [], "-": [], "2\u066b5": [2.5], "1’500": [1500]}
     page.goto(f"{server.url}/healthz")
-    read = "async (texts) => texts.map((await import('/static/run/numbers.js')).possibleValues)"
-    assert page.evaluate(read, list(meant)) == list(meant.values())
+    read = """async ([rule, texts]) => {
+        const { possibleValues } = await import('/static/run/numbers.js');
+        return texts.map((text) => possibleValues(rule, text));
+    }"""
+    assert page.evaluate(read, [NUMBER_RULE, list(meant)]) == list(meant.values())
     for text, values in meant.items():
         if len(values) == 1:
             assert read_number(text) == values[0]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo, field_validator
 
-from ..typed_numbers import TypedNumbers, read_number, write_number
+from ..typed_numbers import NUMBER_RULE, TypedNumbers, read_number, write_number
 from .run import Json
 
 MAX_TEXT = 10_000
@@ -123,7 +123,8 @@ class Question(TypedNumbers):
         return self.kind in ("number", "slider", "likert")
 
     def shown(self) -> Json:
-        return self.model_dump(exclude={"right_answer", "public"})
+        checks: dict[str, Json] = {"text": {"longest": MAX_TEXT}, "number": {"rule": NUMBER_RULE}}
+        return self.model_dump(exclude={"right_answer", "public"}) | checks.get(self.kind, {})
 
     def fault(self, value: object) -> str | None:
         """Why this value is not an answer, if it is not."""

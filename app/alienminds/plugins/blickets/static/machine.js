@@ -76,7 +76,7 @@ export function bench(toys, block, onPress) {
 		},
 		/** @param {boolean} went */
 		light(went) {
-			element.classList.add(went ? "lit" : "dark");
+			element.classList.toggle("lit", went);
 		},
 	};
 }

@@ -4,7 +4,7 @@ import { endLabels, ratingHint, ratingLine } from "alienminds/plugins/ratings/ra
 import { actions, button, card, config, counter, heading, speak, submitButton, words } from "alienminds/run/page.js";
 import { loadSliderStyles } from "alienminds/run/slider.js";
 import { draftOf } from "alienminds/run/storage.js";
-import { h } from "alienminds/shared/dom.js";
+import { h, pause } from "alienminds/shared/dom.js";
 import { bench, drawMachine, earlierTests, FLIGHT_MS, testTile } from "./machine.js";
 import { among, drawToy, nameOf } from "./objects.js";
 
@@ -18,7 +18,6 @@ const MOST_LINES_IN_VIEW = 6;
 /** The instructions' objects bear no letter that a study is likely to use. @type {Toy[]} */
 const EXAMPLES = [..."XYZ"].map((name, i) => ({ name, label: name, look: [i, 10 + i] }));
 
-const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const testCount = (/** @type {Step} */ step) => counter("test_count", step);
 
 /** @type {MakeView} */

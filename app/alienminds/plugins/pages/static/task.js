@@ -23,7 +23,6 @@ function page(step, respond) {
 		const left = secondsLeft();
 		if (left <= 0 && next.ariaDisabled === "true" && next.isConnected) speak(...words("next"));
 		next.setAttribute("aria-disabled", `${left > 0}`);
-		next.style.opacity = left > 0 ? "0.45" : "";
 		wait.replaceChildren(...(left > 0 ? words("page_wait", { time: clock(left) }) : []));
 		if (left > 0) setTimeout(tick, 250);
 	})();

@@ -12,13 +12,8 @@ import { h } from "alienminds/shared/dom.js";
  * @param {(value: number | undefined) => void} onChange
  */
 export function ratingLine(name, ends, value, onChange) {
-	const shown = h("output", { "aria-hidden": "true" }, `${value ?? ""}`);
 	const label = `${name} 0: ${plain(`low_${ends}`)}. 100: ${plain(`high_${ends}`)}.`;
-	const input = slider(label, plain("rating_none"), value, (chosen) => {
-		shown.value = `${chosen ?? ""}`;
-		onChange(chosen);
-	});
-	return { input, shown };
+	return slider(label, plain("rating_none"), value, onChange);
 }
 
 /** @param {string} ends */
