@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .node_sets import bits
+from .inference.forecasts import entropy
+from .node_sets import bits, set_of
 from .trials import Floats, probability
 
 MOST_OBJECTS = 12
@@ -48,9 +49,9 @@ class Theory:
 
     @cached_property
     def going_and_noise(self) -> Floats:
-        """The chance of going, and the outcome's entropy in nats: (2, kinds, blickets on it)."""
-        logs = self.kinds[1]
-        return np.array([np.exp(logs[1]).T, -(np.exp(logs) * logs).sum(0).T])
+        """The chance of going, and the outcome's entropy in bits: (2, kinds, blickets on it)."""
+        chances = np.exp(self.kinds[1]).T
+        return np.array([chances[..., 1], entropy(chances)])
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,7 @@ def information_gains(theory: Theory, blocks: tuple[Evidence, ...]) -> Floats:
     going, noise = (
         own[sets, on_it].sum(1) for own in posterior @ theory.going_and_noise[..., : blocks[-1].objects + 1]
     )
-    outcomes = np.array([going, 1 - going]).clip(1e-300, 1)
-    return np.asarray((-(outcomes * np.log(outcomes)).sum(0) - noise).clip(0) / np.log(2))
+    return np.asarray((entropy(np.column_stack([going, 1 - going]).clip(0, 1)) - noise).clip(0))
 
 
 def associations(block: Evidence, start: float, rate: float) -> Floats:
@@ -162,7 +162,7 @@ def chance_of_going(blickets: int, needed: int, error: float) -> float:
 
 
 def as_set(letters: Iterable[str], objects: str) -> int:
-    return sum(1 << objects.index(letter) for letter in {*letters})
+    return set_of(map(objects.index, {*letters}))
 
 
 def blicket_chances(theory: Theory, *blocks: str) -> dict[str, float]:

@@ -5,13 +5,12 @@ Support is the natural log of how much likelier the data are under the theory th
 
 from collections.abc import Sequence
 from functools import cache
-from math import lgamma
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .contingency import read_counts
-from .numerics import logistic
+from .contingency import log_beta, read_counts
+from .numerics import TIE, logistic
 from .trials import Bools, Floats
 
 MONTH_LENGTHS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
@@ -20,28 +19,20 @@ LONGEST_RUN = 30
 LOG_ODDS = np.linspace(-30, 10, 2001)
 """The log prior odds that a fit tries."""
 
-_log_gamma = np.vectorize(lgamma, otypes=[float])
-
-
-def _log_binomial(hits: ArrayLike, tries: ArrayLike, chance: float) -> Floats:
-    k, n = np.asarray(hits), np.asarray(tries)
-    ways = _log_gamma(n + 1) - _log_gamma(k + 1) - _log_gamma(n - k + 1)
-    return np.asarray(ways + k * np.log(chance) + (n - k) * np.log1p(-chance))
-
 
 def count_support(hits: ArrayLike, tries: ArrayLike, chance: float = 0.5) -> Floats:
     """For an unknown rate, uniform from 0 to 1, against the known rate `chance`."""
     k, n = read_counts(hits, tries)
     if (k > n).any() or not 0 < chance < 1:
         raise ValueError("There cannot be more hits than tries, and the chance lies between 0 and 1.")
-    # A uniform rate makes every count from 0 to n equally likely.
-    return np.asarray(-np.log(n + 1) - _log_binomial(k, n, chance))
+    return np.asarray(log_beta(k, n - k) - k * np.log(chance) - (n - k) * np.log1p(-chance))
 
 
 def two_tailed_p(hits: int, tries: int) -> float:
     """The exact binomial test against a half."""
     tail = np.arange(min(hits, tries - hits) + 1)
-    return min(1.0, 2 * float(np.exp(_log_binomial(tail, tries, 0.5)).sum()))
+    # A uniform rate gives each count the chance 1 / (tries + 1), and support is the log of that over the binomial's.
+    return min(1.0, 2 * float(np.exp(-count_support(tail, tries)).sum()) / (tries + 1))
 
 
 @cache
@@ -67,7 +58,7 @@ def birthday_support(days: Sequence[int]) -> float:
     if not len(days) or any(day not in range(1, YEAR + 1) for day in days):
         raise ValueError(f"Give one or more days of the year, each a whole number from 1 to {YEAR}.")
     calendar, lengths = _calendar_sets(), np.arange(shortest_run(days), LONGEST_RUN + 1)
-    # The shortest run that holds the dates has one place, and each further day gives it one more.
+    # The shortest run that holds the dates has one start, and each further day gives it one more.
     runs = np.repeat(lengths, np.arange(len(lengths)) + 1)
     sizes = np.concatenate([runs, calendar[calendar[:, np.asarray(days, int) - 1].all(1)].sum(1)])
     return float(np.logaddexp.reduce(len(days) * np.log(YEAR / sizes)) - np.log(YEAR * LONGEST_RUN + len(calendar)))
@@ -95,5 +86,5 @@ def prior_errors(support: Floats, judged: Floats) -> Floats:
 
 def best_log_odds(errors: Floats) -> Floats:
     """The log prior odds with the least error. Where several are as good, it is the middle of them."""
-    best = errors <= errors.min(-1, keepdims=True) + 1e-9
+    best = errors <= errors.min(-1, keepdims=True) + TIE
     return np.asarray(best @ LOG_ODDS / best.sum(-1))

@@ -11,6 +11,7 @@ from math import exp, lgamma, log
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .numbering import positions_within
 from .resampling import divide
 from .trials import Floats, Ints
 
@@ -47,15 +48,19 @@ def chi_square(a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike) -> Floats
     return divide((w + x + y + z) * (w * z - x * y) ** 2, (w + x) * (y + z) * (w + y) * (x + z))
 
 
+def _log_factorials(numbers: Ints) -> Floats:
+    """A table that reaches the largest of these numbers."""
+    return _log_factorials_below(1 << max(int(numbers.max(initial=0)).bit_length(), 10))
+
+
 @cache
-def _log_factorials(bits: int) -> Floats:
-    return np.fromiter(map(lgamma, range(1, 2**bits + 1)), float)
+def _log_factorials_below(bound: int) -> Floats:
+    return np.fromiter(map(lgamma, range(1, bound + 1)), float)
 
 
-def _log_beta(hits: Ints, misses: Ints) -> Floats:
+def log_beta(hits: Ints, misses: Ints) -> Floats:
     """The log of the integral of p^hits (1-p)^misses."""
-    total = hits + misses + 1
-    table = _log_factorials(max(int(total.max(initial=0)).bit_length(), 10))
+    table = _log_factorials(total := hits + misses + 1)
     return np.asarray(table[hits] + table[misses] - table[total])
 
 
@@ -67,8 +72,7 @@ def _terms(a: Ints) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
     cuts = np.flatnonzero(np.diff(np.cumsum(a + 1) // _TERMS_AT_ONCE)) + 1
     for rows in np.split(np.arange(len(a)), cuts) if len(a) else ():
         lengths = a[rows] + 1
-        starts, row = np.cumsum(lengths) - lengths, np.repeat(rows, lengths)
-        yield rows, starts, row, np.arange(len(row)) - np.repeat(starts, lengths)
+        yield rows, np.cumsum(lengths) - lengths, np.repeat(rows, lengths), positions_within(lengths)
 
 
 def _log_ordered(a: Ints, b: Ints, c: Ints, d: Ints) -> Floats:
@@ -78,7 +82,7 @@ def _log_ordered(a: Ints, b: Ints, c: Ints, d: Ints) -> Floats:
     """
     shape, (a, b, c, d) = a.shape, (count.ravel() for count in (a, b, c, d))
     n, sums = a + b + 1, np.empty(len(a))
-    table = _log_factorials(max(int(np.maximum(n + c + d + 1, n).max(initial=0)).bit_length(), 10))
+    table = _log_factorials(np.maximum(n + c + d + 1, n))
     for rows, starts, row, k in _terms(a):
         terms = table[c[row] + k] - table[k] + table[(d + n)[row] - k] - table[n[row] - k]
         peaks = np.maximum.reduceat(terms, starts)
@@ -89,7 +93,7 @@ def _log_ordered(a: Ints, b: Ints, c: Ints, d: Ints) -> Floats:
 def _log_evidence(a: Ints, b: Ints, c: Ints, d: Ints, form: str) -> Floats:
     """The log probability of the cases given a link, with the strengths integrated out."""
     if form == "generic":
-        return _log_beta(a, b) + _log_beta(c, d)
+        return log_beta(a, b) + log_beta(c, d)
     if form == "linear":
         return log(2) + _log_ordered(a, b, c, d)
     # A uniform strength spreads p1 evenly above p0, with the density 1 / (1 - p0).
@@ -106,7 +110,7 @@ def _oriented(a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike, form: str)
 def support(a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike, form: str = "noisy_or") -> Floats:
     """Causal support: the natural log of P(cases given a link) / P(cases given none). It is exact."""
     a, b, c, d = _oriented(a, b, c, d, form)
-    return _log_evidence(a, b, c, d, form) - _log_beta(a + c, b + d)
+    return _log_evidence(a, b, c, d, form) - log_beta(a + c, b + d)
 
 
 def likeliest_strength(a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike, form: str = "noisy_or") -> Floats:
@@ -123,8 +127,8 @@ def mean_strength(a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike, form: 
     a, b, c, d = _oriented(a, b, c, d, form)
     evidence = _log_evidence(a, b, c, d, form)
 
-    def mean(*counts: Ints) -> Floats:
-        return np.asarray(np.exp(_log_evidence(counts[0], counts[1], counts[2], counts[3], form) - evidence))
+    def mean(a: Ints, b: Ints, c: Ints, d: Ints) -> Floats:
+        return np.asarray(np.exp(_log_evidence(a, b, c, d, form) - evidence))
 
     if form in ("generic", "linear"):
         return mean(a + 1, b, c, d) - mean(a, b, c + 1, d)
@@ -153,7 +157,7 @@ def _sparse_strong_link(counts: list[Ints], form: str, alpha: float, beta: float
     density, strength = np.empty((2, len(a)))
     for rows, starts, row, k in _terms(a):
         misses, others = b[row], (a[row] - k + c[row], k + b[row] + d[row])
-        logs = _log_beta(*others) + _log_beta(k, misses) - _log_beta(k, a[row] - k)
+        logs = log_beta(*others) + log_beta(k, misses) - log_beta(k, a[row] - k)
         logs -= np.repeat(np.maximum.reduceat(logs, starts), a[rows] + 1)
         # The prior cannot raise one term above another by more than exp(2 alpha + beta).
         kept = logs > -(2 * alpha + beta + 30)

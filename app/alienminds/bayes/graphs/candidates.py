@@ -72,8 +72,8 @@ class Candidates:
     def find(self, parents: Ints) -> Ints:
         """Where each row of parent sets is among the candidates, or -1."""
         (order, keys), wanted = self._sorted_keys, network_keys(parents)
-        places = keys.searchsorted(wanted) % len(keys)
-        return np.where(keys[places] == wanted, order[places], -1)
+        indices = keys.searchsorted(wanted) % len(keys)
+        return np.where(keys[indices] == wanted, order[indices], -1)
 
     def shares(self, answers: ArrayLike) -> Floats:
         """Each network's share of each answer, which is one network or several joined by `|`: (..., networks)."""

@@ -1,12 +1,12 @@
 """Answers by their structure: partial credit, the roles of aliens, and Markov classes chosen together."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 from math import comb
 
 import numpy as np
 
-from ..node_sets import bits
+from ..node_sets import bits, singletons, with_descendants
 from ..trials import Floats, Ints
 from .candidates import Candidates
 from .networks import Network, markov_classes
@@ -34,23 +34,32 @@ def class_table(networks: Sequence[Network]) -> tuple[list[tuple[Network, ...]],
     return classes, np.array([[network in members for members in classes] for network in networks], dtype=float)
 
 
+def pair_chances(links: Floats, nodes: int) -> Floats:
+    """The chances of `Candidates.links`, and then each pair's chance of having no link.
+
+    For two networks, the dot product of these counts the pairs on which they agree.
+    """
+    order, pairs = list(permutations(range(nodes), 2)), list(combinations(range(nodes), 2))
+    forward, back = [order.index((a, b)) for a, b in pairs], [order.index((b, a)) for a, b in pairs]
+    return np.concatenate([links, 1 - links[..., forward] - links[..., back]], -1)
+
+
 def pair_agreement(candidates: Candidates, links: Floats, truth: Ints) -> Floats:
     """The share of pairs of nodes that an answer links as the truth does, or rightly leaves unlinked.
 
     `links` is the answer's chance of holding each of `candidates.links`, and `truth` an index of the candidates.
     """
-    order = list(permutations(range(candidates.nodes), 2))
-    reverse, true = [order.index(link[::-1]) for link in order], candidates.links[truth]
-    unlinked = (1 - true - true[..., reverse]) * (1 - links - links[..., reverse])
-    shares: Floats = (2 * true * links + unlinked).mean(-1)
+    given, true = (pair_chances(own, candidates.nodes) for own in (links, candidates.links[truth]))
+    shares: Floats = np.vecdot(given, true) / comb(candidates.nodes, 2)
     return shares
 
 
 def link_kinds(candidates: Candidates, truth: Ints) -> Ints:
     """What each of `candidates.links` is to the true network, as an index of `LINK_KINDS`: (blocks, links)."""
-    direct = bits(candidates.parents[truth], candidates.nodes).swapaxes(1, 2)
-    paths = np.linalg.matrix_power(direct | np.eye(candidates.nodes, dtype=bool), candidates.nodes - 1)
-    return np.select([direct, direct.swapaxes(1, 2), paths], [0, 1, 2], 3)[:, ~np.eye(candidates.nodes, dtype=bool)]
+    nodes, parents = candidates.nodes, candidates.parents[truth]
+    direct = bits(parents, nodes).swapaxes(1, 2)
+    paths = bits(with_descendants(singletons(nodes), parents[:, None]), nodes)
+    return np.select([direct, direct.swapaxes(1, 2), paths], [0, 1, 2], 3)[:, ~np.eye(nodes, dtype=bool)]
 
 
 def class_pairs(shares: Floats, table: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..trials import Floats
 from .candidates import Candidates
-from .networks import LETTERS, Link, Network, parse_link
+from .networks import LETTERS, Link, Network, link_name, parse_link
 
 _LEAST_LOG = -200.0
 """No candidate falls further than this behind the likeliest, so that none is ruled out by rounding."""
@@ -47,7 +47,7 @@ class NetworkPrior:
 
     def __str__(self) -> str:
         parts = sorted(f"a weight of {weight:g} for {network}" for network, weight in self.weights)
-        parts += sorted(f"a chance of {chance:g} for {LETTERS[a]}>{LETTERS[b]}" for (a, b), chance in self.links)
+        parts += sorted(f"a chance of {chance:g} for {link_name(link)}" for link, chance in self.links)
         if self.links or self.link_chance != 0.5:
             parts.append(f"a chance of {self.link_chance:g} for each {'other link' if self.links else 'link'}")
         return ", ".join(parts) or "equal weights"
@@ -67,7 +67,7 @@ class NetworkPrior:
     def among(self, candidates: Candidates) -> "NetworkPrior":
         """Without what it says of other networks and nodes."""
         weights = {str(network): weight for network, weight in self.weights if candidates.holds(str(network))}
-        links = {f"{LETTERS[a]}>{LETTERS[b]}": chance for (a, b), chance in self.links if max(a, b) < candidates.nodes}
+        links = {link_name(link): chance for link, chance in self.links if max(link) < candidates.nodes}
         return NetworkPrior(weights, links, self.link_chance)
 
     def over(self, candidates: Candidates) -> Floats:

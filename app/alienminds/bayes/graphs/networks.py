@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 
+from ..node_sets import members, set_of
+
 LETTERS = "ABCDEFGHIJ"
 """The nodes: aliens, or the lights of a device."""
 _LINK = re.compile(f"([{LETTERS}])>([{LETTERS}])")
@@ -33,12 +35,12 @@ class Network:
 
     @cached_property
     def _name(self) -> str:
-        return " ".join(f"{LETTERS[a]}>{LETTERS[b]}" for a, b in sorted(self.links)) or "none"
+        return " ".join(map(link_name, sorted(self.links))) or "none"
 
     @staticmethod
     def of_parents(sets: Iterable[int]) -> "Network":
         """The reverse of `parent_sets`."""
-        return Network(frozenset((a, b) for b, bits in enumerate(sets) for a in range(len(LETTERS)) if bits >> a & 1))
+        return Network(frozenset((a, b) for b, parents in enumerate(sets) for a in members(parents)))
 
     def parents(self, node: int) -> list[int]:
         """The nodes with a link to this one: the aliens whose minds it reads."""
@@ -52,7 +54,7 @@ class Network:
 
     @cached_property
     def _parent_sets(self) -> tuple[int, ...]:
-        return tuple(sum(1 << parent for parent in self.parents(node)) for node in range(len(LETTERS)))
+        return tuple(set_of(self.parents(node)) for node in range(len(LETTERS)))
 
     @cached_property
     def nodes(self) -> int:
@@ -105,6 +107,10 @@ def parse_link(text: str) -> Link:
     if not (link := Network.parse(text).only_link):
         raise ValueError(f"{text} is not one link, such as A>B.")
     return link
+
+
+def link_name(link: Link) -> str:
+    return f"{LETTERS[link[0]]}>{LETTERS[link[1]]}"
 
 
 def parse_answer(text: str | Network) -> frozenset[Network]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.candidates import Candidates, network_keys
-from ..node_sets import bits
+from ..node_sets import bits, every_set, sets_of
 from ..slices import row_slices
 from ..trials import Floats, Ints
 from .outcomes import Outcomes
@@ -43,7 +43,7 @@ def _cut(before: Ints, fixed: int, outcomes: Outcomes) -> _Cut:
         return _Cut(before, [], own, b"")
     is_fixed = bits(fixed, nodes)
     free_first = is_fixed.argsort(stable=True)
-    relabelled = bits(np.arange(1 << nodes), nodes)[:, free_first] @ (1 << np.arange(nodes))
+    relabelled = sets_of(every_set(nodes)[:, free_first])
     keys = network_keys(relabelled[before[:, ~is_fixed]])
     order = keys.argsort()
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))

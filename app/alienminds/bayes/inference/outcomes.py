@@ -7,7 +7,7 @@ import numpy as np
 
 from ..mechanisms.hidden import uncovered, visible_nodes
 from ..mechanisms.interventions import Tests, fixed_set, on_and_off, zap_options
-from ..node_sets import bits
+from ..node_sets import every_set, sets_of
 from ..slices import row_slices
 from ..trials import Floats, Ints, Mechanism, family_logs
 
@@ -30,7 +30,7 @@ class Outcomes:
         self._digits = (nodes + 1) ** np.arange(nodes)
         self._number = np.zeros((nodes + 1) ** nodes, np.intp)
         self._number[self._values @ self._digits] = np.arange(len(ways))  # A sum below 0 counts from the end.
-        logs = family_logs(uncovered(mechanism), self._values, bits(np.arange(1 << nodes), nodes)[:, None])
+        logs = family_logs(uncovered(mechanism), self._values, every_set(nodes)[:, None])
         with np.errstate(divide="ignore"):
             logs[:, :, 0] += np.log(ways)[:, None]
         self._logs = logs.reshape(-1, nodes, 1 << nodes).transpose(1, 2, 0).copy()
@@ -65,8 +65,7 @@ class Outcomes:
         """log P(kind | network): (kinds, networks)."""
         each = [self._logs.take(kinds | state, 2) for state in self._hidden_states]
         logs = np.empty((len(kinds), len(parents)))
-        for part in row_slices(len(parents), len(kinds) + 1, _NUMBERS_AT_ONCE):
-            logs[:, part] = reduce(np.logaddexp, (_over_nodes(np.add, own, parents[part]) for own in each)).T
+        _fill(logs.T, each, parents, np.add, np.logaddexp)
         return logs
 
     def chances(self, parents: Ints, kinds: Ints | None = None) -> Floats:
@@ -76,14 +75,7 @@ class Outcomes:
     def chances_of(self, kinds: Ints) -> Callable[[Ints], Floats]:
         """As `chances`, for a caller that will ask about one set of networks after another."""
         each = [self._chances.take(kinds | state, 2) for state in self._hidden_states]
-
-        def chances_in(parents: Ints) -> Floats:
-            table = np.empty((len(parents), len(kinds)))
-            for part in row_slices(len(parents), len(kinds) + 1, _NUMBERS_AT_ONCE):
-                table[part] = reduce(np.add, (_over_nodes(np.multiply, own, parents[part]) for own in each))
-            return table
-
-        return chances_in
+        return lambda parents: _fill(np.empty((len(parents), len(kinds))), each, parents, np.multiply, np.add)
 
     @cached_property
     def _chances(self) -> Floats:
@@ -96,13 +88,20 @@ class Outcomes:
         Gives a function from networks to the chance of each look, (networks, looks), and `test_of` for the looks.
         """
         on = self.values == self.on
-        looks = (self.test_of.argmax(1) << on.shape[1]) + on @ (1 << np.arange(on.shape[1]))
+        looks = (self.test_of.argmax(1) << on.shape[1]) + sets_of(on)
         order = looks.argsort(stable=True)
         starts = np.unique(looks[order], return_index=True)[1]
         chances_in, test_of = self.chances_of(self.possible[order]), self.test_of[order[starts]]
         if len(starts) == len(order):  # A device shows nothing else.
             return chances_in, test_of
         return lambda parents: np.add.reduceat(chances_in(parents), starts, 1), test_of
+
+
+def _fill(table: Floats, by_hidden_state: list[Floats], parents: Ints, times: np.ufunc, plus: np.ufunc) -> Floats:
+    """Fills `table`, (networks, kinds), with the product over the nodes, summed over the states of hidden ones."""
+    for part in row_slices(len(table), table.shape[1] + 1, _NUMBERS_AT_ONCE):
+        table[part] = reduce(plus, (_over_nodes(times, families, parents[part]) for families in by_hidden_state))
+    return table
 
 
 def _over_nodes(combine: np.ufunc, families: Floats, parents: Ints) -> Floats:

@@ -1,6 +1,6 @@
 """When, in a block, tests are chosen and networks are answered."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 
@@ -59,3 +59,8 @@ class Schedule:
         """The part after the observed trials, with no answers."""
         tests = {seen - self.observed: count for seen, count in self.tests.items()}
         return replace(self, observed=0, length=self.length - self.observed, tests=tests, answers={}, watched=False)
+
+
+def trials_before_a_test(tests: Sequence[str]) -> int:
+    """`tests` has each trial's, which is empty where nothing is fixed."""
+    return next((seen for seen, test in enumerate(tests) if test), len(tests))

@@ -13,7 +13,7 @@ from ..graphs.network_prior import NetworkPrior
 from ..graphs.networks import PAPER_NETWORKS, Network
 from ..mechanisms.hidden import visible_nodes
 from ..mechanisms.interventions import Tests, on_and_off, read_zapped, zap_name, zap_options
-from ..numbering import numbered
+from ..numbering import distinct_keys, numbered
 from ..numerics import all_within, first_true, peak, softmax, sums
 from ..trials import Floats, ImpossibleDataError, Ints, Mechanism, probability
 from .forecasts import Forecast, forecast_of
@@ -58,6 +58,7 @@ class World:
         self.log_prior: Floats = np.log(weights / weights.max())
         """Beside the likeliest candidate, so it is 0 throughout where all are alike."""
         self.strength_prior = strength_prior
+        self._assumed = strength_prior.mechanisms if strength_prior else (mechanism,)
         self.unknown_strengths = UnknownStrengths(strength_prior, self.candidates, tests) if strength_prior else None
 
     def __repr__(self) -> str:
@@ -86,22 +87,22 @@ class World:
     @property
     def hypotheses(self) -> int:
         """How many pairs of a network and a mechanism the observer weighs."""
-        return len(self.candidates) * (len(self.strength_prior.mechanisms) if self.strength_prior else 1)
+        return len(self.candidates) * len(self._assumed)
 
     @property
     def outcomes(self) -> Outcomes:
         """Where strengths are unknown, these are the chances of a block's first trial."""
-        if prior := self.strength_prior:
-            return average_outcomes_of(prior.mechanisms, prior.weights, self.nodes, self.tests)
-        return outcomes_of(self.mechanism, self.nodes, self.tests)
+        return self._outcomes_under(self._assumed)
 
     @cached_property
     def outcomes_as_tested(self) -> Outcomes:
         """As the rational test models see them."""
-        if prior := self.strength_prior:
-            mechanisms = tuple(mechanism.as_tested() for mechanism in prior.mechanisms)
-            return average_outcomes_of(mechanisms, prior.weights, self.nodes, self.tests)
-        return outcomes_of(self.mechanism.as_tested(), self.nodes, self.tests)
+        return self._outcomes_under(tuple(mechanism.as_tested() for mechanism in self._assumed))
+
+    def _outcomes_under(self, mechanisms: tuple[Mechanism, ...]) -> Outcomes:
+        if self.strength_prior:
+            return average_outcomes_of(mechanisms, self.strength_prior.weights, self.nodes, self.tests)
+        return outcomes_of(mechanisms[0], self.nodes, self.tests)
 
     @property
     def forecast(self) -> Forecast:
@@ -152,8 +153,8 @@ class World:
         """The log likelihoods of the kinds of trial that occur, (kinds, networks), and each trial's index there."""
         if kinds.size * len(self.prior) < _FEW and self._whole_table is not None:
             return self._whole_table, kinds
-        occurs = np.bincount(kinds.ravel(), minlength=self.outcomes.count) > 0
-        return self.outcomes.logs(self.candidates.parents, np.flatnonzero(occurs)), (occurs.cumsum() - 1)[kinds]
+        occurring, trials = distinct_keys(kinds, self.outcomes.count)
+        return self.outcomes.logs(self.candidates.parents, occurring), trials
 
     def likelihood(self, words: ArrayLike, zapped: ArrayLike | None = None) -> Floats:
         """The probability of each trial's pattern of words, or of its states: (..., trials, networks).

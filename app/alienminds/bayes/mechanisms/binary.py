@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..node_sets import bits, parents_among
+from ..node_sets import every_set, parents_among, sets_of, singletons
 from ..trials import Bools, Floats, Ints
 
 
@@ -35,11 +35,11 @@ class OnOrOff(ABC):
         return states.astype(np.intp)
 
     def outcomes(self, nodes: int) -> tuple[Ints, Floats]:
-        return bits(np.arange(1 << nodes), nodes).astype(np.intp), np.ones(1 << nodes)
+        return every_set(nodes).astype(np.intp), np.ones(1 << nodes)
 
     def given_parents(self, values: Ints) -> Floats:
-        own, sets = 1 << np.arange(values.shape[-1]), np.arange(1 << values.shape[-1])[:, None]
-        active, parents, _ = np.broadcast_arrays(sets & (values @ own)[..., None, None], sets, own)
+        own, sets = singletons(values.shape[-1]), np.arange(1 << values.shape[-1])[:, None]
+        active, parents, _ = np.broadcast_arrays(sets & sets_of(values == 1)[..., None, None], sets, own)
         on = self.chances_among(active, parents).swapaxes(-1, -2)
         return np.where(values[..., None] == 1, on, 1 - on)
 
@@ -83,9 +83,9 @@ class Binary(OnOrOff):
 
 def spread(on: Bools, off: Bools, comes_on: Callable[[Ints], Bools], rounds: int) -> Ints:
     """`comes_on` gives the nodes that a set of lit ones turns on. Each round settles the nodes one link further."""
-    own, lit, free = 1 << np.arange(on.shape[-1]), on, ~off
+    lit, free = on, ~off
     for _ in range(rounds):
-        lit = on | free & comes_on((lit @ own)[..., None])
+        lit = on | free & comes_on(sets_of(lit)[..., None])
     return lit.astype(np.intp)
 
 

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..node_sets import bits, parents_among
+from ..node_sets import every_set, parents_among
 from ..numbering import Codes
 from ..numerics import all_within, first_true
 from ..trials import Bools, Floats, ImpossibleDataError, Ints, probability
@@ -101,7 +101,7 @@ class Copying:
         nodes, minds, lowest = parents.shape[-1], np.bitwise_count(parents), ZZZ if self.zzz_by_chance else 0
         words = np.where(on, ZZZ, rng.integers(lowest, lowest + self.vocabulary, on.shape))
         copies = ~on & (rng.random(on.shape) >= (1.0 - self.alpha) ** minds)
-        members = np.argsort(~bits(np.arange(1 << nodes), nodes), kind="stable")
+        members = np.argsort(~every_set(nodes), kind="stable")
         source = np.where(copies, members[parents, (rng.random(on.shape) * minds).astype(np.intp)], np.arange(nodes))
         for _ in range(nodes - 1):  # Each round carries a word one link further.
             words = np.take_along_axis(words, source, -1)

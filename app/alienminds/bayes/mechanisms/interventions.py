@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graphs.networks import LETTERS
-from ..node_sets import bits
+from ..node_sets import bits, set_of, sets_of
 from ..numbering import numbered
 from ..numerics import all_within
 from ..trials import Bools, Ints
@@ -39,7 +39,7 @@ def zap_code(text: str, nodes: int) -> int:
             f"{text[:80]!r} is not an alien or node to zap. Use the letters {LETTERS[:nodes]}, each once and with "
             "spaces between, or '' for none."
         )
-    return sum(1 << (node if on else node + _OFF) for node, on in states.items())
+    return set_of(node if on else node + _OFF for node, on in states.items())
 
 
 def zap_name(code: int) -> str:
@@ -79,7 +79,7 @@ def zap_kinds(nodes: int, tests: Tests) -> Ints:
 
 def indices_of(fixed: Ints, is_off: Bools, tests: Tests) -> Ints:
     """The indices in `zap_options` of the tests that fix these sets of nodes, or `NO_ZAP` for one not on offer."""
-    off = fixed & is_off @ (1 << np.arange(is_off.shape[-1]))
+    off = fixed & sets_of(is_off)
     options = np.array(zap_options(is_off.shape[-1], tests))
     codes, order = fixed & ~off | off << _OFF, options.argsort()
     indices = order[options.searchsorted(codes, sorter=order) % len(order)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..node_sets import sets_of, singletons
 from ..trials import Bools, Floats, Ints, probability
 from .binary import Binary, spread
 
@@ -38,10 +39,10 @@ class NoisyOr(Binary):
         nodes = parents.shape[-1]
         works = rng.random((*parents.shape, nodes)) < self.strength
         alone = rng.random(parents.shape) < self.background
-        sets: Ints = parents & works @ (1 << np.arange(nodes)) | alone << np.arange(nodes)
+        sets: Ints = parents & sets_of(works) | alone * singletons(nodes)
         return sets
 
     def states(self, noise: Ints, parents: Ints, on: Bools, off: Bools) -> Ints:
         nodes = noise.shape[-1]
-        sources = on | ~off & (noise & 1 << np.arange(nodes) > 0)
+        sources = on | ~off & (noise & singletons(nodes) > 0)
         return spread(sources, off, lambda lit: noise & lit > 0, rounds=nodes - 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.networks import LETTERS, Network, parse_link
-from ..node_sets import bits
+from ..node_sets import bits, every_set, set_of, sets_of
 from ..tables.variables import Threshold, Variable, linked_chances
 from ..trials import Floats, Ints, probability
 from .binary import OnOrOff
@@ -65,7 +65,7 @@ class Tables(OnOrOff):
         rules = (
             Rule(
                 tuple(strengths.get((parent, node), strength) for parent in every),
-                sum(1 << parent for parent, effect in preventing if effect == node),
+                set_of(parent for parent, effect in preventing if effect == node),
                 alone.get(node, background),
                 needed.get(node, 1),
                 tuple(sorted((parents, chances) for effect, parents, chances in tabled if effect == node)),
@@ -86,9 +86,8 @@ class Tables(OnOrOff):
             needed = causes.clip(1) if rule.threshold == "all" else min(rule.threshold, nodes + 1)
             chances[..., node] = _by_threshold(rule, nodes)[needed - 1, lit]
             for listed, table in rule.tables:
-                row = bits(lit, len(LETTERS))[..., listed[::-1]] @ (1 << np.arange(len(listed)))
-                has_them = own == sum(1 << parent for parent in listed)
-                chances[..., node] = np.where(has_them, np.array(table)[row], chances[..., node])
+                row = sets_of(bits(lit, len(LETTERS))[..., listed[::-1]])
+                chances[..., node] = np.where(own == set_of(listed), np.array(table)[row], chances[..., node])
         return chances
 
 
@@ -96,7 +95,7 @@ class Tables(OnOrOff):
 def _by_threshold(rule: Rule, nodes: int) -> Floats:
     """P(on), by a threshold of 1 to `nodes` + 1, and by the set of parents that are on."""
     causes, preventers = ([x for x in range(nodes) if rule.preventers >> x & 1 == kind] for kind in (0, 1))
-    rows = bits(np.arange(1 << nodes), nodes)[:, (causes + preventers)[::-1]] @ (1 << np.arange(nodes))
+    rows = sets_of(every_set(nodes)[:, (causes + preventers)[::-1]])
     strengths = [[rule.strengths[parent] for parent in kind] for kind in (causes, preventers)]
     return np.array(
         [linked_chances(strengths[0], strengths[1], rule.background, k + 1)[rows] for k in range(nodes + 1)]

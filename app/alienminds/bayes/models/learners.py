@@ -12,6 +12,7 @@ from ..graphs.candidates import Candidates
 from ..inference.history import History
 from ..inference.schedule import Schedule
 from ..mechanisms.interventions import NO_ZAP
+from ..numbering import distinct_rows
 from ..numerics import drawn_index
 from ..trials import Bools, Floats, Ints
 from .answers import ANSWER
@@ -23,8 +24,7 @@ from .stopping import Payoff, would_stop
 
 def spelled(candidates: Candidates, marks: Bools) -> NDArray[np.str_]:
     """Each row of marked networks as an answer."""
-    packed = np.ascontiguousarray(np.packbits(marks, 1))
-    _, firsts, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True)
+    firsts, which = distinct_rows(np.packbits(marks, 1))
     names = ["|".join(sorted(map(candidates.name, np.flatnonzero(row).tolist()))) for row in marks[firsts]]
     return np.array(names)[which]
 

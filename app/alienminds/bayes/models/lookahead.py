@@ -41,7 +41,14 @@ def entropy_after_plan(world: World, belief: Floats, depth: ArrayLike, strengths
 
 @lru_cache(maxsize=4)
 def outcome_chances(world: World) -> Floats:
+    """(outcomes, networks)"""
     return world.outcomes.chances(world.candidates.parents).T.copy()
+
+
+def after_outcomes(beliefs: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """From `outcome_chances`: each outcome's chance, (beliefs, outcomes), and the belief that it would leave."""
+    outcomes = beliefs @ chances.T
+    return outcomes, _shares(beliefs[:, None] * chances, outcomes)
 
 
 def _gain(world: World, beliefs: Floats, strengths: Floats | None, depth: int) -> Floats:
@@ -61,8 +68,7 @@ def _after_each_outcome(
     if strengths is None or not (unknown := world.unknown_strengths):
         chances = outcome_chances(world)
         for rows in row_slices(len(beliefs), len(chances) * max(chances.shape)):
-            outcomes = beliefs[rows] @ chances.T
-            yield rows, outcomes, _shares(beliefs[rows, None] * chances, outcomes), None
+            yield rows, *after_outcomes(beliefs[rows], chances), None
     else:
         for rows in row_slices(len(beliefs), unknown.possible.size):
             joint = (beliefs[rows, :, None] * strengths[rows])[:, None] * np.moveaxis(unknown.possible, -1, 0)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.candidates import Candidates
+from ..graphs.features import pair_chances
 from ..inference.world import World
+from ..numbering import distinct_rows
 from ..numerics import TIE
 from ..trials import Bools, Floats, Ints
-from .edits import pair_states
-from .lookahead import outcome_chances
+from .lookahead import after_outcomes, outcome_chances
 
 _MOST_FOR_ONE_TEST = 3_000_000
 """Networks times outcomes. With more, the observer makes no plan."""
@@ -46,9 +47,7 @@ class Payoff:
 
 @lru_cache(maxsize=64)
 def _marked_states(candidates: Candidates) -> Floats:
-    """For each pair of nodes, whether a network links it one way, the other way, or not at all."""
-    states = pair_states(candidates)
-    return np.hstack([states == 1, states == 2, states == 0]).astype(float)
+    return pair_chances(candidates.links, candidates.nodes)
 
 
 class Plan(NamedTuple):
@@ -111,9 +110,8 @@ def _plan(world: World, payoff: Payoff, belief: bytes, made: int, limit: int) ->
         work += goes_on.sum() * chances.size
         if not goes_on.any() or (levels and work > _MOST_FOR_A_PLAN):
             break
-        joint = beliefs[goes_on, None] * chances
-        outcomes = joint.sum(-1)
-        beliefs, leads_to = _distinct(joint / np.where(outcomes > 0, outcomes, np.inf)[..., None], outcomes > 0)
+        outcomes, after = after_outcomes(beliefs[goes_on], chances)
+        beliefs, leads_to = _distinct(after, outcomes > 0)
         levels.append(_Level(stop, goes_on, outcomes, leads_to))
     is_exact, best = not goes_on.any(), stop
     for ahead, level in reversed(list(enumerate(levels))):
@@ -129,8 +127,7 @@ def _plan(world: World, payoff: Payoff, belief: bytes, made: int, limit: int) ->
 def _distinct(beliefs: Floats, possible: Bools) -> tuple[Floats, Ints]:
     """The distinct beliefs among the possible ones, and each one's index there."""
     rows = beliefs[possible]
-    keys = rows.round(11).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    first, numbers = distinct_rows(rows.round(11))
     indices = np.zeros(possible.shape, np.intp)
     indices[possible] = numbers
     return rows[first], indices

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..numbering import renumbered, row_keys
 from ..trials import Bools, Floats, Ints
 
 UNKNOWN = -1
@@ -27,13 +28,8 @@ class Cases:
     def of(values: Ints, states: Ints, fixed: Bools | None = None, counts: Floats | None = None) -> "Cases":
         """Joins equal rows, and sorts them, so that no result depends on the order of a table's rows."""
         fixed = np.zeros(values.shape, bool) if fixed is None else fixed
-        columns = [*zip(values - UNKNOWN, states.tolist(), strict=True), *((row, 1) for row in fixed if row.any())]
-        key, bound = np.zeros(values.shape[1], np.intp), 1
-        for column, largest in columns:
-            if bound * (largest + 1) >= 1 << 62:
-                key, bound = renumbered(key, bound)
-            key, bound = key * (largest + 1) + column, bound * (largest + 1)
-        key, bound = renumbered(key, bound)
+        columns = [*zip(values - UNKNOWN, (states + 1).tolist(), strict=True), *((x, 2) for x in fixed if x.any())]
+        key, bound = renumbered(*row_keys(values.shape[1], columns))
         kept = np.zeros(bound, np.intp)
         kept[key] = np.arange(len(key))
         return Cases(values.take(kept, 1), fixed.take(kept, 1), np.bincount(key, counts).astype(float), states)
@@ -73,19 +69,3 @@ class Cases:
         """The same, when one more node is added."""
         cell, bound = cell * self.states[node] + self.values[node], bound * int(self.states[node])
         return renumbered(cell, bound) if bound > len(cell) else (cell, bound)
-
-
-def is_worth_a_table(bound: int, keys: int) -> bool:
-    """Whether a table with an entry for each number below `bound` is quicker than sorting the keys."""
-    return bound <= 16 * keys
-
-
-def renumbered(keys: Ints, bound: int) -> tuple[Ints, int]:
-    """The keys, which are below `bound`, numbered from 0 in their order with no gaps, and how many differ."""
-    if is_worth_a_table(bound, len(keys)):
-        used = np.zeros(bound, bool)
-        used[keys] = True
-        numbers = used.cumsum()
-        return numbers[keys] - 1, int(numbers[-1])
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    return numbers, len(distinct)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..inference.world import read_trials
 from ..mechanisms.interventions import fixed_set, read_zapped
-from ..node_sets import bits
+from ..node_sets import bits, set_of
 from ..slices import slices
 from ..trials import Floats, Ints, Mechanism, family_logs
 from .cases import Cases
@@ -42,30 +42,32 @@ def generic_families(words: ArrayLike, zapped: ArrayLike | None) -> Floats:
     return table_families(cases, None, nodes)
 
 
+def dirichlet_terms(tallies: ArrayLike, prior: float | Ints) -> Floats:
+    """The sum of log Γ(tally + prior) - log Γ(prior) along the last axis, where each cell has that prior count."""
+    from scipy.special import gammaln  # Slow to load.
+
+    return np.asarray((gammaln(np.add(tallies, prior)) - gammaln(prior)).sum(-1))
+
+
 def table_families(cases: Cases, prior_size: float | None, most_parents: int) -> Floats:
     """Marginal likelihoods under BDeu or, without a `prior_size`, under a uniform prior. No cell may be missing.
 
     A set with too many parents, or with the node itself, has minus infinity.
     """
-    from scipy.special import gammaln  # Slow to load.
-
     nodes = cases.nodes
     # The nodes that were never set use the same rows, so they share their tallies.
     marks, group = np.unique(cases.fixed, axis=0, return_inverse=True)
     weights, logs = cases.counts * ~marks, np.zeros((nodes, 1 << nodes))
     as_rows: dict[int, Floats] = {}
 
-    def terms(tallies: Floats, prior: float | Ints) -> Floats:
-        return np.asarray((gammaln(tallies + prior) - gammaln(prior)).sum(1))
-
     def count(own: list[int], cell: Ints, bound: int, cells: float) -> None:
         """For this set of nodes, as a family and as parents, and then for the sets that add later nodes to it."""
         tallies = np.array([np.bincount(cell, row) for row in weights], float)
-        tallies, as_set = tallies[:, tallies.any(0)], sum(1 << node for node in own)
-        as_cells = terms(tallies, prior_size / cells if prior_size else 1)[group]
+        tallies, as_set = tallies[:, tallies.any(0)], set_of(own)
+        as_cells = dirichlet_terms(tallies, prior_size / cells if prior_size else 1)[group]
         logs[own, [as_set ^ 1 << node for node in own]] = as_cells[own]
         if len(own) <= most_parents:
-            as_rows[as_set] = as_cells if prior_size else terms(tallies[group], cases.states[:, None])
+            as_rows[as_set] = as_cells if prior_size else dirichlet_terms(tallies[group], cases.states[:, None])
             for node in range(as_set.bit_length(), nodes):
                 count([*own, node], *cases.split(cell, bound, node), cells * cases.states[node])
 

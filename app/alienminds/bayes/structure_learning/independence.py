@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..numbering import is_worth_a_table, renumbered
 from ..trials import Floats, Ints
-from .cases import UNKNOWN, Cases, is_worth_a_table, renumbered
+from .cases import UNKNOWN, Cases
 
 MOST_CELLS = 1 << 46
 """In the table of one test. The cells of a batch are then numbered exactly by floating-point numbers."""
@@ -29,8 +30,8 @@ class _Tally(NamedTuple):
     def repeated(self, tables: Ints) -> "_Tally":
         lengths = self.lengths[tables]
         shifts = (self.lengths.cumsum()[tables] - lengths.cumsum()).repeat(lengths)
-        places = shifts + np.arange(len(shifts))
-        return _Tally(lengths, self.cells[places], self.observed[places])
+        indices = shifts + np.arange(len(shifts))
+        return _Tally(lengths, self.cells[indices], self.observed[indices])
 
 
 class Independence:

@@ -11,8 +11,8 @@ from math import isqrt
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..graphs.networks import LETTERS, Network
-from ..node_sets import bits, members
+from ..graphs.networks import LETTERS, Network, link_name
+from ..node_sets import bits, every_set, members, with_descendants
 from ..numerics import drawn_index
 from ..trials import Floats, ImpossibleDataError, Ints, Mechanism
 from .chains import CHAINS, GROUPS, Estimates, tempered_visits
@@ -61,7 +61,7 @@ def sample_networks(
     if logs[np.arange(nodes), visits[-1]].sum(1).max() < RULED_OUT / 2:
         raise ImpossibleDataError((), f"no network was found that can produce what it shows with {mechanism}")
     found = Estimates.of(bits(visit, nodes) for visit in visits)
-    links = {f"{LETTERS[a]}>{LETTERS[b]}": (a, b) for a, b in permutations(range(nodes), 2)}
+    links = {link_name(link): link for link in permutations(range(nodes), 2)}
     networks, counts = np.unique(visits.reshape(-1, nodes), axis=0, return_counts=True)
     return NetworkSample(
         {name: float(found.probability[link]) for name, link in links.items()},
@@ -81,7 +81,7 @@ def _log_priors(link_chances: ArrayLike, nodes: int) -> Floats:
         raise ValueError("link_chances needs probabilities from 0 to 1.")
     with np.errstate(divide="ignore"):
         present, absent = np.log([chances.T, 1 - chances.T]).clip(RULED_OUT)
-    return np.asarray(np.where(bits(np.arange(1 << nodes), nodes), present[:, None], absent[:, None]).sum(-1))
+    return np.asarray(np.where(every_set(nodes), present[:, None], absent[:, None]).sum(-1))
 
 
 def sample_links(logs: Floats, rng: np.random.Generator, sweeps: int) -> Estimates:
@@ -132,7 +132,7 @@ class _Links:
 
     def _redraw(self, parents: Ints, one: int, other: int, weight: float, rng: np.random.Generator) -> None:
         parents[:, [one, other]] = 0
-        own, theirs = self._downstream(parents, one), self._downstream(parents, other)
+        own, theirs = (with_descendants(np.full(len(parents), 1 << node), parents) for node in (one, other))
         # A loop forms only if a node takes a parent from below itself, or each takes one from below the other. So
         # either the first takes none from below the second, or it takes some and the second takes none from below it.
         none = 0 * own
@@ -141,13 +141,6 @@ class _Links:
         way = (totals + other_totals + rng.gumbel(size=len(totals))).reshape(2, -1).argmax(0)
         chosen = way * len(own) + np.arange(len(own))
         parents[:, one], parents[:, other] = sets[chosen], other_sets[chosen]
-
-    def _downstream(self, parents: Ints, node: int) -> Ints:
-        """The node and its descendants."""
-        own, reached = 1 << np.arange(self._nodes), np.full(len(parents), 1 << node)
-        while ((more := reached | (parents & reached[:, None] > 0) @ own) != reached).any():
-            reached = more
-        return reached
 
     def _draw(
         self, node: int, barred: Ints, needed: Ints, weight: float, rng: np.random.Generator

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..node_sets import members
+from ..numbering import renumbered
 from ..trials import Floats
-from .cases import Cases, renumbered
+from .cases import Cases
+from .families import dirichlet_terms
 
 _GAIN = 1e-6
 """Less than this is rounding."""
@@ -54,14 +56,11 @@ class Scores:
 
         The nodes that were never set use the same rows, so they share these terms.
         """
-        from scipy.special import gammaln  # Slow to load.
-
         own = members(nodes)
-        counts, prior = np.bincount(self._cases.cells(own)[0], self._weights[rows]), self._prior(own)
-        return float((gammaln(counts + prior) - gammaln(prior)).sum())
+        return float(dirichlet_terms(np.bincount(self._cases.cells(own)[0], self._weights[rows]), self._prior(own)))
 
     def _log_tables_with_one_more(self, rows: int, nodes: int) -> Floats:
-        from scipy.sparse import csc_array
+        from scipy.sparse import csc_array  # Slow to load.
         from scipy.special import gammaln
 
         own = members(nodes)

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..node_sets import bits
+from ..node_sets import bits, singletons
 from ..trials import Floats
 from .network import Levels, TableNetwork
 from .variables import OFF_AND_ON
@@ -47,7 +47,7 @@ def mutation_sampler(
 
 def _expected_visits(joint: Floats, longest: int) -> Floats:
     """For chains of 1, 2... states, the start included. A state's number has a bit for each variable."""
-    neighbours = np.arange(len(joint))[:, None] ^ 1 << np.arange(len(joint).bit_length() - 1)
+    neighbours = np.arange(len(joint))[:, None] ^ singletons(len(joint).bit_length() - 1)
     here, there = joint[:, None], joint[neighbours]
     # From a state that cannot happen, such as a start may be, every proposal is accepted.
     moves = np.divide(there, here, out=np.ones_like(there), where=there < here) / neighbours.shape[1]

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..node_sets import bits
+from ..node_sets import every_set
 from ..trials import Floats, probability
 
 OFF_AND_ON = ("0", "1")
@@ -89,8 +89,7 @@ def linked_chances(
     A link from a parent that is on works with its strength. The node is on if at least `threshold` links from causes
     work, or else with the chance `background`, unless a link from a preventer works. A threshold of 1 is noisy-OR.
     """
-    count = len(causes) + len(preventers)
-    works = bits(np.arange(1 << count), count)[:, ::-1] * np.array([*causes, *preventers])
+    works = every_set(len(causes) + len(preventers))[:, ::-1] * np.array([*causes, *preventers])
     needed = max(len(causes), 1) if threshold == "all" else threshold
     too_few = np.eye(1, needed).repeat(len(works), 0)  # The chance that 0, 1... of the links so far worked.
     for link in works[:, : len(causes), None].swapaxes(0, 1):
