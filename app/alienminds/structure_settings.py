@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 from .bayes.structure_learning.constraints import LEVEL
 from .bayes.structure_learning.mcmc import SWEEPS
 from .errors import Refusal, checked
+from .reporting.analysis.numbers import joined
 from .typed_numbers import TypedNumbers
 
 
@@ -23,6 +24,5 @@ def read_method_settings(
 ) -> MethodSettings:
     """`method` opens the refusal of a setting that it does not take, as in “The method search”."""
     if unknown := given.keys() - {*takes, *passed_over}:
-        listing = " and ".join(filter(None, [", ".join(takes[:-1]), takes[-1]]))
-        raise Refusal(f"{method} takes {listing}, and not {min(unknown)[:80]}.")
+        raise Refusal(f"{method} takes {joined(takes)}, and not {min(unknown)[:80]}.")
     return checked(MethodSettings, given)

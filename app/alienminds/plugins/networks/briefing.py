@@ -20,7 +20,7 @@ def text(task: ZapperSettings) -> Mapping[str, str]:
 
 def guide(task: ZapperSettings) -> list[str]:
     chosen = "zapper" if task.zap == "once" else "zapper_each"
-    tests = "scripted" if task.script else "yoked" if task.yoked_to else chosen
+    tests = task.source_of_tests if task.is_watched else chosen
     optional = {tests: task.tested, "stopping": task.may_stop, "points": task.has_own_points}
     return ["meet", "reading", "slips", "arrows", task.answer, *filter(optional.get, optional), "plan"]
 

@@ -228,6 +228,10 @@ class WithNetworks(WithMechanism, ProblemTask):
         """Where problems have their own candidates, this is that of the first with the most nodes."""
         return self.world_with(max(self.listed_problems, key=self.nodes_in) if self.candidates == "problem" else None)
 
+    def worlds(self) -> list[bayes.World]:
+        """Each problem's, if they have their own candidates, and otherwise the one of all blocks."""
+        return list(map(self.world_with, self.listed_problems)) if self.candidates == "problem" else [self.world]
+
     @cached_property
     def node_counts(self) -> list[int]:
         """The numbers of nodes that a block can have, from the least."""

@@ -144,9 +144,7 @@ class WithPriors(WithNetworks):
             raise ValueError(
                 f"the models could not explain trials that come from {true:g}. Add a value between 0 and 1"
             )
-        task = task.model_copy(update={info.field_name: tidied})
-        for problem in task.listed_problems if task.candidates == "problem" else [None]:
-            task.world_with(problem)  # Refuses too many candidates.
+        task.model_copy(update={info.field_name: tidied}).worlds()  # Refuses too many candidates.
         return tidied
 
     @cached_property
@@ -162,8 +160,7 @@ class WithPriors(WithNetworks):
             consequence = "check that the instructions do not tell people the numbers. The standard ones do."
             notices.append(Notice("The models are unsure of the strengths", consequence))
         if (prior := self.priors.networks) and len(self.listed_problems) > 1:
-            worlds = map(self.world_with, self.listed_problems) if self.candidates == "problem" else [self.world]
-            used = [prior.among(world.candidates) for world in worlds]
+            used = [prior.among(world.candidates) for world in self.worlds()]
             if prior.weights.difference(*(x.weights for x in used)) or prior.links.difference(*(x.links for x in used)):
                 notices.append(
                     Notice("The prior names a network or link that no problem has", "that line has no effect.")

@@ -7,6 +7,7 @@ import numpy as np
 from alienminds import bayes
 from alienminds.bayes.graphs.candidates import Candidates
 from alienminds.bayes.graphs.features import pair_agreement
+from alienminds.bayes.numerics import sums
 from alienminds.bayes.trials import Floats, Ints
 
 
@@ -20,7 +21,7 @@ class Scores(NamedTuple):
 def best_shares(belief: Floats) -> Floats:
     """The answer of an observer with this belief: the most probable networks, in equal shares."""
     shares = bayes.best_networks(belief).astype(float)
-    shares /= np.einsum("...i->...", shares)[..., None]
+    shares /= sums(shares)
     return shares
 
 

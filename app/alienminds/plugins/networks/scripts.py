@@ -10,6 +10,7 @@ import numpy as np
 
 from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
+from alienminds.bayes.inference.schedule import trials_before_a_test
 from alienminds.bayes.mechanisms.hidden import visible_nodes
 from alienminds.bayes.trials import Bools, Floats
 from alienminds.errors import Refusal
@@ -44,8 +45,7 @@ class FixedTrials:
 
     @property
     def observed(self) -> int:
-        """How many trials come before the first intervention."""
-        return next((seen for seen, zap in enumerate(self.zaps) if zap), len(self.zaps))
+        return trials_before_a_test(self.zaps)
 
     @property
     def has_free_tests(self) -> bool:

@@ -37,12 +37,16 @@ def draw_networks(task: ZapperSettings, rng: np.random.Generator) -> Json:
     stimuli = _draw_from_the_lists(task, rng)
     if task.fixed_trials and (task.candidates == "problem" or not task.problems):
         # The trials came first, so a candidate is true as often as it would be among the blocks that showed them.
-        worlds = map(task.world_with, stimuli.get("candidates", [None] * task.blocks))
         stimuli["networks"] = [
             world.candidates.name(rng.choice(len(world.candidates), p=task.fixed_trials.posterior(world)))
-            for world in worlds
+            for world in _worlds(task, stimuli)
         ]
     return stimuli
+
+
+def _worlds(task: ZapperSettings, stimuli: Json) -> list[bayes.World]:
+    """Each block's."""
+    return [task.world_with(own) for own in stimuli.get("candidates", [None] * task.blocks)]
 
 
 def _draw_from_the_lists(task: ZapperSettings, rng: np.random.Generator) -> Json:
@@ -62,7 +66,7 @@ def _draw_from_the_lists(task: ZapperSettings, rng: np.random.Generator) -> Json
 
 def draw_stimuli(task: ZapperSettings, rng: np.random.Generator) -> Json:
     stimuli = draw_networks(task, rng)
-    worlds = [task.world_with(own) for own in stimuli.get("candidates", [None] * task.blocks)]
+    worlds = _worlds(task, stimuli)
     if len(task.node_counts) > 1:
         stimuli["nodes"] = [world.nodes for world in worlds]
     if script := task.fixed_trials:
@@ -88,11 +92,8 @@ def _draw_outcomes(
             parents = np.tile(bayes.Network.parse(network).parent_sets(world.nodes), (task.zapped_trials, 1))
             block[_NOISE] = cast(FreelyTested, task.process).noise(parents, rng).tolist()
     if task.yoked_to:  # For a preview. Anyone else is given an earlier participant's stimuli and tests.
-        intervention_schedule = list(task.intervention_schedule.values())
-        stimuli["zaps"] = [
-            rng.choice(world.zaps, len(intervention_schedule)).repeat(intervention_schedule).tolist()
-            for world in worlds
-        ]
+        repeats = list(task.intervention_schedule.values())
+        stimuli["zaps"] = [rng.choice(world.zaps, len(repeats)).repeat(repeats).tolist() for world in worlds]
     return stimuli
 
 

@@ -61,7 +61,7 @@ def zapper_traits(task: ZapperSettings) -> set[str]:
         task.zap,
         "one_size" if len(task.node_counts) == 1 else "mixed_sizes",
         f"fix_{task.kind_of_tests}",
-        "scripted" if task.script else "yoked" if task.yoked_to else "chooses",
+        task.source_of_tests,
         "after_each" if after_each else "final",
         "history" if task.history else "no_history",
     }

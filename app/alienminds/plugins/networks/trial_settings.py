@@ -133,13 +133,17 @@ class WithTrials(WithPriors):
         return dict.fromkeys(range(self.observed, self.length), 1)
 
     @property
+    def source_of_tests(self) -> Literal["scripted", "yoked", "chooses"]:
+        return "scripted" if self.script else "yoked" if self.yoked_to else "chooses"
+
+    @property
     def is_watched(self) -> bool:
         """Whether a script or an earlier participant gives the tests."""
-        return bool(self.yoked_to or self.script)
+        return self.source_of_tests != "chooses"
 
     @property
     def shows_others_tests(self) -> bool:
-        return bool(self.yoked_to and not self.script)
+        return self.source_of_tests == "yoked"
 
     @property
     def chooses(self) -> bool:

@@ -10,12 +10,12 @@ from typing import cast
 
 from alienminds.bayes import World
 from alienminds.bayes.graphs.candidates import MOST_NODES
-from alienminds.bayes.inference.schedule import Schedule
+from alienminds.bayes.inference.schedule import Schedule, trials_before_a_test
 from alienminds.engine.run import Json
 from alienminds.errors import Refusal
 from alienminds.lookalikes import Spellings, comparable
 from alienminds.plugins.two_choice.task import TwoChoice
-from alienminds.spreadsheet import SheetRow, as_text_cell, listed
+from alienminds.spreadsheet import SheetRow, listed
 from alienminds.studies.files import with_changes
 from alienminds.studies.settings import parse_settings
 from alienminds.typed_numbers import decimal_mark_of
@@ -54,7 +54,7 @@ class StudyFile:
     def refusal(self, error: ImpossibleBlock) -> Refusal:
         """Names the line that no candidate can follow."""
         key = (error.block.participant, error.block.number)
-        at_fault = next(found for found in self.source.blocks if (_label(found), found.number) == key)
+        at_fault = next(found for found in self.source.blocks if (found.label, found.number) == key)
         return at_fault.fault(error.trial, f"{error.reason}. Check the trials and the settings")
 
 
@@ -171,7 +171,7 @@ class _Reader:
 
         A design gives like blocks the same number of observed trials, so any beyond the fewest are such choices.
         """
-        opening = min(_opening(found.tests, found.length), found.length)
+        opening = _opening(found.tests, found.length)
         if task.tests == "one":
             return opening
         if "trials" in task.model_fields_set:
@@ -240,7 +240,7 @@ class _Reader:
         several = any("|" in answer for answer in answers.values())
         schedule = _schedule(observed, found.length, tuple(choices), tuple(sorted(answers)), several)
         truth = self._truth(found, world)
-        return Block(_label(found), found.number, world, truth, schedule, found.shown(), tests, choices, answers)
+        return Block(found.label, found.number, world, truth, schedule, found.shown(), tests, choices, answers)
 
 
 @lru_cache(maxsize=256)
@@ -254,18 +254,14 @@ def _schedule(
     return Schedule(observed, length, tests, asked, several=several)
 
 
-def _label(found: FileBlock) -> str:
-    return as_text_cell(found.participant)
-
-
 def _settings_of(found: FileBlock) -> tuple[object, ...]:
     return (len(found.columns), *found.settings.items())
 
 
 @lru_cache(maxsize=256)
 def _opening(tests: tuple[str, ...], length: int) -> int:
-    """How many trials come before the first with a node fixed."""
-    return next((seen for seen, test in enumerate(tests) if test), length)
+    """A last row that lacks its outcome is no trial that was seen."""
+    return trials_before_a_test(tests[:length])
 
 
 def _preset(name: str, nodes: int, mechanism: type[Mechanism]) -> Json:
@@ -290,10 +286,10 @@ def _conditions(source: TrialFile) -> tuple[dict[str, str], list[str]]:
     spelling = Spellings()
     first: dict[str, tuple[str, int]] = {}
     for found, row in source.cells_in("condition"):
-        name, line = first.setdefault(_label(found), (spelling(row["condition"]), row.line))
+        name, line = first.setdefault(found.label, (spelling(row["condition"]), row.line))
         if name != spelling(row["condition"]):
             return {}, [f"Conditions are not compared, as lines {line} and {row.line} put one person in two."]
-    if first and (lacking := next((found for found in source.blocks if _label(found) not in first), None)):
+    if first and (lacking := next((found for found in source.blocks if found.label not in first), None)):
         raise lacking.fault_in("condition", "it is empty. Give every participant's condition, or nobody's")
     return {label: str(name) for label, (name, _) in first.items()}, spelling.notes("condition")
 
@@ -303,5 +299,5 @@ def _response_times(source: TrialFile) -> dict[str, list[float]]:
     mark = decimal_mark_of({row["rt_ms"] for row in source.rows.distinct("rt_ms") if row.has("rt_ms")})
     times: dict[str, list[float]] = {}
     for found, row in source.cells_in("rt_ms"):
-        times.setdefault(_label(found), []).append(row.duration("rt_ms", mark))
+        times.setdefault(found.label, []).append(row.duration("rt_ms", mark))
     return times

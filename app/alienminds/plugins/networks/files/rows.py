@@ -10,11 +10,11 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from alienminds.bayes.numbering import row_keys
 from alienminds.bayes.trials import Ints
 from alienminds.spreadsheet import Sheet, SheetRow
 
 _ROWS_IN_A_BATCH = 2000
-_MOST_KINDS = 2**62
 
 Value = TypeVar("Value")
 
@@ -26,20 +26,17 @@ class _Table:
     cells: NDArray[np.unsignedinteger]
     """Indices into `texts`, by row and column."""
     texts: list[str]
-    _kinds: dict[tuple[str, ...], NDArray[np.unsignedinteger]] = field(default_factory=dict)
+    _kinds: dict[tuple[str, ...], NDArray[np.integer]] = field(default_factory=dict)
 
     def row(self, index: int) -> SheetRow:
         return SheetRow(self.sheet, self.lines.item(index), [*map(self.texts.__getitem__, self.cells[index].tolist())])
 
-    def kinds(self, columns: tuple[str, ...]) -> NDArray[np.unsignedinteger]:
+    def kinds(self, columns: tuple[str, ...]) -> NDArray[np.integer]:
         """A number for each row, which is the same for rows that have the same in these columns."""
         if columns not in self._kinds:
-            kinds, *others = (self.cells[:, self.sheet.indices[name]] for name in columns if name in self.sheet.indices)
-            for cells in others:
-                if int(kinds.max()) * len(self.texts) > _MOST_KINDS:
-                    kinds = np.unique(kinds, return_inverse=True)[1].astype(np.uint64)
-                kinds = kinds.astype(np.uint64) * len(self.texts) + cells
-            self._kinds[columns] = kinds
+            own = [self.cells[:, self.sheet.indices[name]] for name in columns if name in self.sheet.indices]
+            bounded = [(cells, len(self.texts)) for cells in own]
+            self._kinds[columns] = own[0] if len(own) == 1 else row_keys(len(self.lines), bounded)[0]
         return self._kinds[columns]
 
 

@@ -11,7 +11,6 @@ from alienminds.engine.frames import Row, Tables, frame_of
 from alienminds.engine.record import BLOCK, PARTICIPANT, Column
 from alienminds.errors import Invalid, Refusal, checked
 from alienminds.progress import counting, with_estimate
-from alienminds.spreadsheet import as_text_cell
 from alienminds.structure_settings import read_method_settings
 from alienminds.studies.part_tables import Columns
 from alienminds.studies.settings import parse_settings
@@ -137,7 +136,7 @@ def _process(block: FileBlock, given: Mapping[str, str], nodes: int) -> Mechanis
 
 
 def _key(block: FileBlock) -> Row:
-    return {"participant": as_text_cell(block.participant), "block": block.number}
+    return {"participant": block.label, "block": block.number}
 
 
 def _deduced(trials: list[Trial], level: float) -> Row:

@@ -12,10 +12,20 @@ from typing import Any, TypeVar
 import numpy as np
 
 from alienminds.bayes.graphs.networks import LETTERS
+from alienminds.bayes.numbering import positions_within
 from alienminds.bayes.trials import Ints
 from alienminds.errors import Refusal
 from alienminds.lookalikes import Spellings, comparable
-from alienminds.spreadsheet import Sheet, SheetRow, listed, offering_the_sheet_option, read_file, read_sheet, says_total
+from alienminds.spreadsheet import (
+    Sheet,
+    SheetRow,
+    as_text_cell,
+    listed,
+    offering_the_sheet_option,
+    read_file,
+    read_sheet,
+    says_total,
+)
 from alienminds.studies.presets import PRESETS
 
 from ..mechanism import MECHANISMS, Mechanism, installed_mechanisms, mechanisms_by_setting
@@ -64,6 +74,11 @@ class FileBlock:
     @property
     def mechanism(self) -> type[Mechanism]:
         return self._layout.mechanism
+
+    @property
+    def label(self) -> str:
+        """The participant, as the results give them."""
+        return as_text_cell(self.participant)
 
     @property
     def columns(self) -> list[str]:
@@ -265,16 +280,16 @@ def _in_blocks(rows: Rows, owners: Ints) -> tuple[Rows, Ints, int]:
 
 
 def _require_numbered(rows: Rows, trials: Ints, starts: Ints) -> None:
-    """The rows are in order, and `starts` has the place of each block's first."""
-    places = np.arange(len(rows)) - starts.repeat(np.diff(starts, append=len(rows)))
-    for place in np.flatnonzero((trials[1:] == trials[:-1]) & (places[1:] > 0))[:1].tolist():
-        raise rows[place + 1].fault("trial", f"line {rows[place].line} is also trial {trials[place]} of this block")
-    for place in np.flatnonzero(places == MAX_TRIALS)[:1].tolist():
-        raise rows[place].fault("trial", f"a block can have {MAX_TRIALS:,} trials")
-    first = min(trials.min(), 1)
-    for place in np.flatnonzero(trials != places + first)[:1].tolist():
-        rule = f"Trials count from {first} in each block, on through the tests"
-        raise rows[place].fault("trial", f"this block has no trial {places[place] + first}. {rule}")
+    """The rows are in order, and `starts` has the index of each block's first."""
+    before, first = positions_within(np.diff(starts, append=len(rows))), min(trials.min(), 1)
+    if (is_repeated := (trials[1:] == trials[:-1]) & (before[1:] > 0)).any():
+        index = int(is_repeated.argmax())
+        raise rows[index + 1].fault("trial", f"line {rows[index].line} is also trial {trials[index]} of this block")
+    if (is_beyond := before == MAX_TRIALS).any():
+        raise rows[int(is_beyond.argmax())].fault("trial", f"a block can have {MAX_TRIALS:,} trials")
+    if (follows_a_gap := trials != before + first).any():
+        index, rule = int(follows_a_gap.argmax()), f"Trials count from {first} in each block, on through the tests"
+        raise rows[index].fault("trial", f"this block has no trial {before[index] + first}. {rule}")
 
 
 def _block(label: str, number: int, rows: Rows, layouts: list[_Layout], ends_full: bool) -> FileBlock:
