@@ -1,5 +1,6 @@
 """What the tasks with networks share: some settings, answers, and drawing stimuli."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
@@ -75,6 +76,11 @@ class NetworkTask(Task):
         title="Gap before a trial (ms)",
         description="The balloons or lights stay blank this long, so that two identical trials look like two.",
     )
+
+    @property
+    @abstractmethod
+    def world(self) -> bayes.World:
+        """What the ideal observer knows in a block."""
 
     def drawn_cell(self, value: object, stimuli: Json) -> Markup | None:
         return drawn_networks(value, *self.picture_layout(stimuli)) if isinstance(value, str) and ">" in value else None

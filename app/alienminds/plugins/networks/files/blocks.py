@@ -14,13 +14,13 @@ from alienminds.bayes.inference.schedule import Schedule, trials_before_a_test
 from alienminds.engine.run import Json
 from alienminds.errors import Refusal
 from alienminds.lookalikes import Spellings, comparable
-from alienminds.plugins.two_choice.task import TwoChoice
 from alienminds.spreadsheet import SheetRow, listed
 from alienminds.studies.files import with_changes
 from alienminds.studies.settings import parse_settings
 from alienminds.typed_numbers import decimal_mark_of
 
 from ..blocks import Block, ImpossibleBlock
+from ..common import NetworkTask
 from ..mechanism import Mechanism
 from ..prior_settings import PRIOR_SETTINGS
 from ..task import Zapper
@@ -267,10 +267,10 @@ def _opening(tests: tuple[str, ...], length: int) -> int:
 def _preset(name: str, nodes: int, mechanism: type[Mechanism]) -> Json:
     """What a preset says about the models. The paper's 18 networks are those of three aliens, and fit nothing else."""
     task = parse_settings({"preset": name}).base.task
-    if not isinstance(task, Zapper | TwoChoice):
+    if not isinstance(task, NetworkTask):
         raise Refusal(f"The preset {name} has no networks. For its models, use the command contingency.")
     values = task.model_dump(include={*_MODEL_SETTINGS, *mechanism.model_fields}) | {"task": Zapper.name}
-    if isinstance(task, TwoChoice):
+    if not isinstance(task, Zapper):
         return values | {"networks": task.world.names}
     if task.tests == "any":
         values["trials"] = task.trials
