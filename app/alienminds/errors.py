@@ -93,13 +93,16 @@ class Faults:
         if len(self.reasons) < MOST_FAULTS:
             self.reasons.setdefault(key, reason)
 
+    def add_all(self, reasons: Mapping[str, str]) -> None:
+        for key, reason in reasons.items():
+            self.add(key, reason)
+
     @contextmanager
     def gathered(self) -> Iterator[None]:
         try:
             yield
         except Invalid as invalid:
-            for key, reason in invalid.reasons.items():
-                self.add(key, reason)
+            self.add_all(invalid.reasons)
 
     def raise_any(self) -> None:
         if self.reasons:

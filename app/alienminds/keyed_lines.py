@@ -62,7 +62,8 @@ def _as_text(value: object) -> str:
 
 def _as_clause(error: ValueError) -> str:
     reason = str(error).removesuffix(".")
-    return reason if reason[1:2] in ">" else reason[0].lower() + reason[1:]
+    starts_with_a_word = re.match("[A-Z][a-z ]", reason)  # A name such as A>B keeps its capital.
+    return reason[0].lower() + reason[1:] if starts_with_a_word else reason
 
 
 def read_chance(text: str) -> float:

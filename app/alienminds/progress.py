@@ -15,7 +15,13 @@ Display = Callable[[str, int | None], AbstractContextManager[Progress]]
 """Shows one stage, given its label and its total, if that is known."""
 
 _WORTH_AN_ESTIMATE = 10
-_display: ContextVar[Display] = ContextVar("display", default=lambda label, total: nullcontext(int))
+
+
+def ignore_progress(more: int) -> None:
+    """For a stage that has no count to show."""
+
+
+_display: ContextVar[Display] = ContextVar("display", default=lambda label, total: nullcontext(ignore_progress))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .errors import Refusal
 from .lookalikes import comparable
@@ -28,6 +28,8 @@ _LARGEST = 10**15
 _DELIMITERS = ",;\t|"
 _TOTAL = re.compile(r"((GRAND|SUB)[ -]?)?(TOTAL|TOTALS|TOTALE|TOTAAL|TOTAUX|TOTALT|SUM|SUMS|SUMME|SUMA|GESAMT) ?:?")
 _SIGNED_NUMBER = re.compile(r"[+-](([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?%?|inf)", re.IGNORECASE)
+
+Found = TypeVar("Found")
 
 
 class Upload(NamedTuple):
@@ -192,8 +194,7 @@ def read_sheet(
         line_above, above = 0, list[str]()
         for line, cells in islice(_without_spaces(lines), HEADER_WITHIN):
             if not (missing := lacking(cells)):
-                rows = _filled_down(lines, [cells for cells in merged if cells.first_line > line]) if merged else lines
-                found[title] = Sheet(name, cells, rows, [*chain(*layouts), *optional])
+                found[title] = Sheet(name, cells, _below(line, lines, merged), [*chain(*layouts), *optional])
                 break
             if not lacking(above + cells):
                 two_lines = f"lines {line_above} and {line}"
@@ -204,13 +205,12 @@ def read_sheet(
             "column's name on one line."
         )
     if not found:
+        columns = "columns" if len(nearest) > 1 else "column"
         raise Refusal(
-            f"{name} lacks the column{'s' * (len(nearest) > 1)} {', '.join(nearest)}. It needs a header within its "
+            f"{name} lacks the {columns} {', '.join(nearest)}. It needs a header within its "
             f"first {HEADER_WITHIN} lines, with {' or with '.join(', '.join(layout) for layout in layouts)}."
         )
-    if _is_workbook(name) and len(found) > 1:
-        raise SeveralSheets(name, list(found))
-    return next(iter(found.values()))
+    return _candidates(name, found)[0]
 
 
 def read_any_sheet(name: str, content: bytes, sheet: str | None = None) -> Sheet:
@@ -225,7 +225,7 @@ def read_any_sheet(name: str, content: bytes, sheet: str | None = None) -> Sheet
         used = sorted(index for index, count in filled.items() if count > max(1, len(top) // 4))
         for position, (line, cells) in enumerate(top[:HEADER_WITHIN] if len(used) > 1 else []):
             if used[-1] < len(cells) and all(cells[index] for index in used[1:]) and sum(map(bool, cells)) > 1:
-                rows = _filled_down(chain(top[position + 1 :], lines), [one for one in merged if one.first_line > line])
+                rows = _below(line, chain(top[position + 1 :], lines), merged)
                 found[title] = line, Sheet(name, cells, rows, ())
                 break
     if not found:
@@ -233,9 +233,14 @@ def read_any_sheet(name: str, content: bytes, sheet: str | None = None) -> Sheet
             f"{name} needs a header with a name for each of two or more columns, and rows below it. In text, commas, "
             "semicolons, tabs or bars go between the cells."
         )
+    return min(_candidates(name, found), key=lambda reading: (reading[0], -len(reading[1].header)))[1]
+
+
+def _candidates(name: str, found: dict[str, Found]) -> list[Found]:
+    """A text's readings are all of one table, so any may be chosen. A workbook's are of different tables."""
     if _is_workbook(name) and len(found) > 1:
         raise SeveralSheets(name, list(found))
-    return min(found.values(), key=lambda reading: (reading[0], -len(reading[1].header)))[1]
+    return list(found.values())
 
 
 def read_file(path: Path) -> bytes:
@@ -261,6 +266,11 @@ def _readings(name: str, content: bytes | str, chosen: str | None) -> list[Works
     if chosen is not None and chosen not in (titles := [sheet.title for sheet in sheets]):
         raise Refusal(f"{name} has no sheet {chosen!r}. It has {', '.join(map(repr, titles))}.")
     return [sheet for sheet in sheets if chosen in (None, sheet.title)]
+
+
+def _below(header_line: int, lines: Lines, merged: list[MergedDown]) -> Lines:
+    in_the_table = [cells for cells in merged if cells.first_line > header_line]
+    return _filled_down(lines, in_the_table) if in_the_table else lines
 
 
 def _filled_down(lines: Lines, merged: list[MergedDown]) -> Lines:

@@ -18,6 +18,7 @@ from .engine.frames import joined
 from .engine.record import Record
 from .engine.run import Json
 from .engine.task import TASKS, Task
+from .engine.timeline import every_column
 from .errors import NotFound, Refusal
 from .registry import BUILT_IN, load_plugins
 from .reporting.analysis import layout, report, sources
@@ -103,7 +104,7 @@ def _check_tables(task: Task, record: Record) -> None:
     # An undeclared column is never exported. The built-in tasks use some to order their rows.
     has_helpers = TASKS.provider_of(task.name) == BUILT_IN
     for phase in task.numbered_phases:
-        wanted = {table: [c.name for c in own] for table, own in phase.columns.items() if table not in phase.on_request}
+        wanted = every_column(phase.columns, (table for table in phase.columns if table not in phase.on_request))
         for table, frame in phase.tables([record], wanted).items():
             declared = {column.name: column.type for column in task.columns.get(table, ())}
             for name, values in joined([frame], "participant").items():

@@ -4,29 +4,34 @@ import atexit
 import gc
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import click
 
-from ..progress import Progress
+from ..notes import gathering_notes
+from ..pairs import read_pairs
+from ..progress import Progress, ignore_progress
 from ..tuning import tune_for_analysis
 
 _BESIDE_THE_LABEL = 48
 """Characters for the bar, the count and the time left."""
 
 
+def echo_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for value in values:
-        key, equals, setting = value.partition("=")
-        if not equals:
-            raise click.BadParameter(f"{value!r} is not KEY=VALUE.")
-        if pairs.get(key.strip(), setting) != setting:
-            click.echo(f"Note: {key.strip()} is set more than once. The last value is used.", err=True)
-        pairs[key.strip()] = setting
+    try:
+        with gathering_notes() as notes:
+            pairs = read_pairs(values)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from None
+    echo_notes(notes)
     return pairs
 
 
@@ -44,10 +49,10 @@ seed_option = click.option(
 def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
     """Only on a terminal. Without a total there is only the label."""
     if not sys.stderr.isatty() or total == 0:
-        yield int
+        yield ignore_progress
     elif total is None:
         click.echo(f"{label}...", err=True)
-        yield int
+        yield ignore_progress
     else:
         template = "[%(bar)s]  %(label)s  %(info)s"
         if len(label) + _BESIDE_THE_LABEL > shutil.get_terminal_size().columns:  # A line that wraps cannot be redrawn.

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from .shared import set_option
+from .shared import echo_notes, set_option
 
 
 @click.group()
@@ -37,8 +37,7 @@ def create(slug: str, preset: str | None, file: BinaryIO | None, changes: dict[s
     with gathering_notes() as notes:
         made = create_study(open_database(), COMMAND_LINE, slug, values)
     click.echo(f"Created the draft {made.slug}. Once it is open, its link on your server is /s/{made.slug}")
-    for notice in (*notes, *standing_notices(made.settings), *change_notices(made.settings)):
-        click.echo(f"Note: {notice}", err=True)
+    echo_notes([*notes, *standing_notices(made.settings), *change_notices(made.settings)])
 
 
 def _add_state_command(verb: str, state: str, summary: str) -> None:

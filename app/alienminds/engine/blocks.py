@@ -1,7 +1,7 @@
 """The phase that repeats some steps in each of several blocks."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +15,8 @@ from .run import Json, Step
 from .steps import BlockStart, block_stimuli
 
 Settings = TypeVar("Settings")
+BlockReader = Callable[[str, int, Mapping[str, Response]], Iterable[Row]]
+"""Gives one participant's rows of a table, from a block's number and its responses."""
 
 
 class Blocks(Phase, Generic[Settings]):
@@ -60,17 +62,19 @@ class Blocks(Phase, Generic[Settings]):
         """A table's rows for one block in which something was answered. `participant` and `block` are added."""
         return ()
 
+    def reader(self, record: Record, wanted: Wanted) -> BlockReader:
+        """Override this in place of `rows` if a block's rows depend on the rest of the participant's visit."""
+        return lambda table, block, responses: self.rows(table, block_stimuli(record.stimuli, block), responses)
+
     def tables(self, records: Sequence[Record], wanted: Wanted) -> Tables:
         rows: dict[str, list[Row]] = {table: [] for table in wanted}
         for record in records:
+            read = self.reader(record, wanted)
             for block in self.blocks_needed(record):
                 if responses := self.responses_in(record, block):
-                    key, stimuli = (
-                        {"participant": record.participant, "block": block},
-                        block_stimuli(record.stimuli, block),
-                    )
+                    key = {"participant": record.participant, "block": block}
                     for table, found in rows.items():
-                        found += [key | row for row in self.rows(table, stimuli, responses)]
+                        found += [key | row for row in read(table, block, responses)]
         return {table: frame_of(found) for table, found in rows.items()}
 
     def learner(self, name: str, options: Mapping[str, str]) -> PlayerMaker:

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from .images import Prose
-from .instructions import Instructions
+from .instructions import PAGE, Instructions
 from .phase import Phase
 from .pretest import CHECK, Pretest, Quiz
 from .questions import Words, as_option, numbers_as_text, read_by_people
@@ -74,7 +74,7 @@ class PageEntry(Entry):
     text: Prose = Field("", title="Text")
 
     def words(self) -> dict[str, str]:
-        return {f"guide_{OWN}{self.name}": self.text}
+        return {f"{PAGE}{OWN}{self.name}": self.text}
 
 
 class QuizEntry(Entry):

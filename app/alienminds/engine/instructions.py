@@ -7,6 +7,9 @@ from functools import cached_property
 from .phase import Phase
 from .run import Json, Run, Step
 
+PAGE = "guide_"
+"""The keys of the pages' texts begin with this."""
+
 
 @dataclass(frozen=True)
 class Guide(Step):

@@ -34,12 +34,19 @@ class Pick(Step):
         return answer
 
 
+def is_percent(answer: object) -> bool:
+    return type(answer) is int and 0 <= answer <= 100
+
+
 @dataclass(frozen=True)
 class Percent(Step):
     def check(self, answer: object) -> Any:
-        if type(answer) is not int or not 0 <= answer <= 100:
+        if not is_percent(answer):
             raise Refusal("This step takes a whole number from 0 to 100.")
         return answer
+
+    def plain_answer(self) -> Any:
+        return 50
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ class Timeline(ABC):
 
     def tables(self, records: Sequence[Record], wanted: Collection[str]) -> DataFrames:
         """The wanted tables, for participants who had these settings. The records are in order of participant."""
-        return self.read_columns(records, {table: [c.name for c in self.columns.get(table, ())] for table in wanted})
+        return self.read_columns(records, every_column(self.columns, wanted))
 
     def read_columns(self, records: Sequence[Record], wanted: Wanted) -> DataFrames:
         """The same tables, with only the wanted columns."""
@@ -149,6 +149,10 @@ class Timeline(ABC):
             return play
 
         return make_player
+
+
+def every_column(columns: Mapping[str, Iterable[Column]], tables: Iterable[str]) -> Wanted:
+    return {table: [column.name for column in columns.get(table, ())] for table in tables}
 
 
 def merged_tables(parts: Iterable[Mapping[str, tuple[Item, ...]]]) -> dict[str, tuple[Item, ...]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..engine.briefing import OTHERS, WITHOUT, Entry, unnamed
+from ..engine.instructions import PAGE
 from ..engine.pretest import CHECK
 from ..engine.task_settings import Notice
 from ..engine.variants import name_of
@@ -12,7 +13,6 @@ from .own_texts import placeholder_fault
 from .parts import Segment
 from .prose import markdown_fault
 from .setup import Setup
-from .wording import PAGE
 
 LISTS = {"instruction_pages": "page", "pretest_questions": "pretest question"}
 _TEXTS = {"instruction_pages": PAGE, "pretest_questions": CHECK}

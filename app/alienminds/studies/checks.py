@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from ..engine.questions import READ_AS_MISSING
-from ..engine.task import YOKED_TO
+from ..engine.task import TASKS, YOKED_TO
 from ..errors import MOST_FAULTS, did_you_mean
 from . import own_texts
 from .briefing_checks import briefing_faults
 from .condition import Condition
 from .images.uses import image_faults
+from .presets import PRESETS
 from .prose import markdown_fault
 from .setup import Setup
 
@@ -23,6 +24,16 @@ _READ_AS_A_VALUE = {*READ_AS_MISSING, "inf", "true", "false", "t", "f"}
 def unknown_keys(given: Iterable[str], known: Collection[str], noun: str) -> dict[str, str]:
     unknown = islice((key[:80] for key in given if key not in known), MOST_FAULTS)
     return {key: f"not a {noun} of this study{did_you_mean(key, known)}" for key in unknown}
+
+
+def preset_faults(name: object) -> dict[str, str]:
+    return {} if isinstance(name, str) and name in PRESETS else {"preset": f"choose from {', '.join(PRESETS)}"}
+
+
+def task_faults(name: object) -> dict[str, str]:
+    if isinstance(name, str) and name in TASKS:
+        return {}
+    return {"task": f"give a preset, or choose a task from {', '.join(TASKS)}"}
 
 
 def condition_name_fault(name: str) -> str | None:

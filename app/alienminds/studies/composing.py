@@ -8,7 +8,7 @@ from math import ceil
 from ..engine.run import Json
 from ..engine.task import TASKS, Task
 from . import own_texts
-from .checks import unknown_keys, value_like_fault
+from .checks import preset_faults, task_faults, unknown_keys, value_like_fault
 from .layers import Layer, Reasons, read_layer, settled, tidied_as, under, validated
 from .options import PART_KEYS, Options
 from .parts import MAX_PARTS, Part, PartSettings, Place, Segment
@@ -101,13 +101,13 @@ def _listed(name: str, table: Json, study: type[Task] | None, is_stored: bool) -
     given = {key: value for key, value in table.items() if key not in ("name", "preset", "task")}
     preset, from_preset = table.get("preset") or None, {}
     if preset and not is_stored:
-        if not isinstance(preset, str) or preset not in PRESETS:
-            return None, {"preset": f"choose from {', '.join(PRESETS)}"}
+        if faults := preset_faults(preset):
+            return None, faults
         if (from_preset := PRESETS[preset].values).get("parts"):
             return None, {"preset": f"{preset} has parts of its own, so it cannot be one. Start the study from it"}
-    task = table.get("task") or from_preset.get("task")
-    if not isinstance(task, str) or task not in TASKS:
-        return None, {"task": f"give a preset, or choose a task from {', '.join(TASKS)}"}
+    task = table.get("task") or from_preset.get("task", "")
+    if faults := task_faults(task):
+        return None, faults
     if from_preset.get("task", task) != task:
         return None, {"task": f"the preset {preset} has the task {from_preset['task']}"}
     inherits = bool(study and study.name == task and not preset)

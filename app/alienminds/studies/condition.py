@@ -14,7 +14,7 @@ from ..engine.questionnaire import Questionnaire, Survey
 from ..engine.questions import Question
 from ..engine.record import Belief, Column, Performance, Record
 from ..engine.run import Json, Run, Script, Status, Step
-from ..engine.timeline import merged_tables
+from ..engine.timeline import every_column, merged_tables
 from . import courses, part_tables, scoring
 from .courses import Showing
 from .part_bots import composed_learner
@@ -266,7 +266,7 @@ class Condition(Setup):
 
     def tables(self, records: Sequence[Record], wanted: Collection[str]) -> DataFrames:
         """The wanted tables, for participants of this condition. The records are in order of participant."""
-        return self.read_columns(records, {table: [c.name for c in self.columns.get(table, ())] for table in wanted})
+        return self.read_columns(records, every_column(self.columns, wanted))
 
     def read_columns(self, records: Sequence[Record], wanted: Wanted) -> DataFrames:
         """The same tables, with only the wanted columns."""
@@ -279,8 +279,7 @@ class Condition(Setup):
     def tables_beside(self, records: Sequence[Record], others: part_tables.Columns) -> DataFrames:
         """Tables to be joined to those of other conditions. A setting that only those vary is given here too."""
         columns = part_tables.with_settings_of(others, self.columns)
-        wanted = {table: [column.name for column in columns.get(table, ())] for table in others}
-        return self._read(columns, records, wanted)
+        return self._read(columns, records, every_column(columns, others))
 
     def most_rows(self, wanted: Collection[str]) -> int:
         return sum(segment.task.most_rows(wanted) for segment in self.segments)

@@ -6,12 +6,11 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..engine.instructions import Guide
+from ..engine.instructions import PAGE, Guide
 from ..engine.orders import balanced_orders
 from ..engine.pretest import CHECK, Check
 from ..engine.problems import ProblemTask, draw_problems
 from .parts import Part, Segment
-from .wording import PAGE
 
 
 class Showing(NamedTuple):

@@ -5,14 +5,13 @@ from math import ceil
 
 import numpy as np
 
-from ..engine.instructions import Guide
+from ..engine.instructions import PAGE, Guide
 from ..engine.questionnaire import Survey
 from ..engine.run import Step
 from .condition import Condition
 from .parts import Segment
 from .settings import Settings
 from .setup import Setup
-from .wording import PAGE
 
 WORDS_A_MINUTE = 200
 _SECONDS_TO_LOOK = 3.0

@@ -9,14 +9,13 @@ from typing import Any
 import tomli_w
 
 from ..engine.run import Json
-from ..errors import Invalid, Refusal
+from ..errors import Refusal
 from ..typed_numbers import TomlFloat
-from .paths import index_in
+from .paths import MAX_DEPTH, put
 from .presets import PRESETS
 from .settings import Settings, with_stored_meaning
 
 MAX_FILE_BYTES = 500_000
-MAX_DEPTH = 10
 MAX_KEYS = 10_000
 MAX_ITEMS = 50_000
 MAX_UNQUOTED = 200
@@ -94,19 +93,8 @@ def with_changes(values: Json, changes: Mapping[str, object]) -> Json:
     result = deepcopy(values)
     preset = PRESETS.get(str(changes.get("preset", values.get("preset"))))
     for key, value in changes.items():
-        *path, last = key.split(".", MAX_DEPTH)
-        if path and preset and path[0] in preset.values:
-            result.setdefault(path[0], deepcopy(preset.values[path[0]]))
-        table: Any = result
-        for name in path:
-            table = table[_index(table, name, key)] if isinstance(table, list) else table.setdefault(name, {})
-            if not isinstance(table, dict | list):
-                raise Invalid({key: f"{name} is not a table"})
-        table[_index(table, last, key) if isinstance(table, list) else last] = value
+        table, is_dotted, _ = key.partition(".")
+        if is_dotted and preset and table in preset.values:
+            result.setdefault(table, deepcopy(preset.values[table]))
+        put(result, key, value)
     return result
-
-
-def _index(entries: list[Any], name: str, key: str) -> int:
-    if (index := index_in(entries, name[:80])) is None:
-        raise Invalid({key: f"the list has no entry with the name or the number {name[:80]}"})
-    return index

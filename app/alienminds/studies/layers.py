@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from ..engine.problems import MAX_PROBLEMS, OF_THE_LIST, ProblemTask
 from ..engine.run import Json
 from ..engine.task import Task
-from ..errors import Invalid
+from ..errors import Invalid, checked
 from .checks import unknown_keys
 from .options import Options
 
@@ -21,9 +21,9 @@ Reasons = dict[str, str]
 def validated(model: type[Model], values: Mapping[str, object]) -> tuple[Model | None, Reasons]:
     """The model, or else the reasons against it."""
     try:
-        return model.model_validate({key: value for key, value in values.items() if key in model.model_fields}), {}
-    except ValidationError as error:
-        return None, Invalid.of(error).reasons
+        return checked(model, {key: value for key, value in values.items() if key in model.model_fields}), {}
+    except Invalid as invalid:
+        return None, invalid.reasons
 
 
 def setting_of(path: str) -> str:

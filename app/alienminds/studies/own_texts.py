@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+from ..engine.instructions import PAGE
 from ..errors import did_you_mean
 from .prose import markdown_fault
 from .text import PLACEHOLDER
-from .wording import PAGE, PART, Wording
+from .wording import PART, Wording
 
 MOST_FILLED = 100_000
 """Characters in a text once its placeholders are filled."""

@@ -3,6 +3,9 @@
 from typing import Any
 
 from ..engine.run import Json
+from ..errors import Invalid
+
+MAX_DEPTH = 10
 
 
 def part_path(name: str) -> str:
@@ -10,7 +13,7 @@ def part_path(name: str) -> str:
     return f"parts.{name}." if name else ""
 
 
-def index_in(items: list[Any], key: str) -> int | None:
+def _index_in(items: list[Any], key: str) -> int | None:
     if key.isdecimal():
         return int(key) - 1 if 0 < int(key) <= len(items) else None
     return next((i for i, item in enumerate(items) if isinstance(item, dict) and item.get("name") == key), None)
@@ -19,7 +22,7 @@ def index_in(items: list[Any], key: str) -> int | None:
 def _step(container: Any, key: str) -> Any:
     if isinstance(container, dict):
         return container.get(key)
-    index = index_in(container, key) if isinstance(container, list) else None
+    index = _index_in(container, key) if isinstance(container, list) else None
     return None if index is None else container[index]
 
 
@@ -33,13 +36,22 @@ def value_at(values: Json, path: str) -> Any:
 
 def put(values: Json, path: str, value: object) -> None:
     """Changes the values in place, and makes any table that is missing on the way. None removes a key."""
-    *steps, last = path.split(".")
+    *steps, last = path.split(".", MAX_DEPTH)
     container: Any = values
     for key in steps:
-        container = container.setdefault(key, {}) if isinstance(container, dict) else _step(container, key)
+        is_list = isinstance(container, list)
+        container = container[_index(container, key, path)] if is_list else container.setdefault(key, {})
+        if not isinstance(container, dict | list):
+            raise Invalid({path: f"{key} is not a table"})
     if isinstance(container, list):
-        container[int(last) - 1] = value
+        container[_index(container, last, path)] = value
     elif value is None:
         container.pop(last, None)
     else:
         container[last] = value
+
+
+def _index(items: list[Any], key: str, path: str) -> int:
+    if (index := _index_in(items, key[:80])) is None:
+        raise Invalid({path: f"the list has no entry with the name or the number {key[:80]}"})
+    return index

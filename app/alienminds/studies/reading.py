@@ -44,10 +44,10 @@ class Reading:
         values = dict(given)
         named, listed, parts = values.pop("task", None), values.pop("conditions", {}), values.pop("parts", [])
         factors, task = values.pop("factors", {}), named or composing.task_of_the_parts(parts)
-        if not isinstance(task, str) or task not in TASKS:
+        if faults := checks.task_faults(task):
             unread = composing.list_parts(parts, None, False, is_stored)[1] if named is None else {}
-            raise Invalid(unread or {"task": f"give a preset, or choose a task from {', '.join(TASKS)}"})
-        self.kind, self.kept_text, self.other_text = TASKS[task].with_plugins(), kept_text, other_text
+            raise Invalid(unread or faults)
+        self.kind, self.kept_text, self.other_text = TASKS[str(task)].with_plugins(), kept_text, other_text
         self.faults, self._segments = Faults(), 0
         self.conditions: dict[str, Condition] = {}
         self.overrides: dict[str, Json] = {}
@@ -58,19 +58,15 @@ class Reading:
         keys = [*self.kind.model_fields, *Options.model_fields]
         if is_stored:
             values, earlier = without_missing_recruiters(values, keys)
-        self._add(checks.unknown_keys(values, [*keys, *recruiter_keys(), "parts", "factors"], "setting"))
+        self.faults.add_all(checks.unknown_keys(values, [*keys, *recruiter_keys(), "parts", "factors"], "setting"))
         self.recruiting, recruiters_faults = read_recruiting(values, keys, earlier)
         self._listed, self._unlisted = composing.list_parts(parts, self.kind, named is not None, is_stored)
         self.base = self._base(values, self.kind.plugin_texts(given))
-        self._add(recruiters_faults)
+        self.faults.add_all(recruiters_faults)
         if not isinstance(listed, dict) or len(listed) > MAX_CONDITIONS:
             self.faults.add("conditions", f"must be a table of at most {MAX_CONDITIONS} conditions, by name")
             listed = {}
         self._read_conditions(listed, factors, values)
-
-    def _add(self, reasons: Reasons) -> None:
-        for key, reason in reasons.items():
-            self.faults.add(key, reason)
 
     def _tasks(self, inherited: Json, given: Json, part_changes: object) -> tuple[_Tasks | None, Reasons]:
         if self._segments > MAX_SEGMENTS:
@@ -93,7 +89,7 @@ class Reading:
     def _base(self, values: Json, plugin_texts: Mapping[str, str]) -> Condition | None:
         options, general_faults = validated(Options, {"title": self.kind.study_title} | values)
         tasks, task_faults = self._tasks({}, values, {})
-        self._add(general_faults | self._unlisted | task_faults)
+        self.faults.add_all(general_faults | self._unlisted | task_faults)
         if not tasks:
             return None
         self.task_values, self.parts = tasks.values, [part.stored() for part in tasks.parts]
@@ -124,13 +120,13 @@ class Reading:
         return replace(condition, composition=tuple(made)) if made else condition
 
     def _read_conditions(self, listed: Json, factors: Factors, values: Json) -> None:
-        self._add(faults := factor_faults(factors))
+        self.faults.add_all(faults := factor_faults(factors))
         self._cells = {} if faults else cells_of(factors)
         if factors:
             # An empty table can be left over from a level that has gone.
             strangers = [name for name, changes in listed.items() if name not in self._cells and changes]
             why = f"with factors, the conditions are their cells, such as {next(iter(self._cells), '')}"
-            self._add({} if faults else {f"conditions.{name[:80]}": why for name in strangers})
+            self.faults.add_all({} if faults else {f"conditions.{name[:80]}": why for name in strangers})
             listed = {name: listed.get(name, {}) for name in self._cells}
         self.names = list(listed)
         for name, own in listed.items():
@@ -185,7 +181,7 @@ class Reading:
     def check(self, base: Condition, changed: Collection[str]) -> None:
         """The rules for what people type. `changed` are the settings most likely to blame for too long a visit."""
         of_study = checks.condition_faults(base, changed)
-        self._add(of_study | checks.yoking_faults(base, self.conditions, self.names))
+        self.faults.add_all(of_study | checks.yoking_faults(base, self.conditions, self.names))
         for name, condition in self.conditions.items():
             changes = combined(self._cells.get(name, Cell()).changes, self.overrides[name])
             reasons = checks.condition_faults(condition, changes)

@@ -8,10 +8,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pydantic import ValidationError
-
 from ..engine.run import Json
-from ..errors import Invalid
+from ..errors import Invalid, checked
 from ..registry import BUILT_IN
 from .recruiters import (
     RECRUITERS,
@@ -153,9 +151,9 @@ def read_recruiting(
         if shared := [key for key in kind.model_fields if key in other_keys]:
             reasons[SWITCH + name] = f"{kind.label} cannot be used with this task, as both have the setting {shared[0]}"
         try:
-            recruiters[name] = kind.model_validate(given)
-        except ValidationError as error:
-            reasons |= Invalid.of(error).reasons
+            recruiters[name] = checked(kind, given)
+        except Invalid as invalid:
+            reasons |= invalid.reasons
     recruiting = Recruiting(recruiters, earlier.missing if earlier else {})
     return recruiting, dict(_shared_parameters(recruiting)) | reasons
 

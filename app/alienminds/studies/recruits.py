@@ -9,7 +9,8 @@ from .recruiters import RECRUITERS, WITHOUT_A_SERVICE, OpenLink, Parameters, rec
 from .recruiting import Recruiting
 
 # The pattern is narrow enough that an ID is plain text in a URL, a spreadsheet and a payment list.
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+# The lab's form gives it to the browser, which needs the hyphen escaped.
+PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.\-]{0,63}")
 _WORDS_IN_PLACEHOLDERS = ("survey", "session", "study", "participant", "assignment")
 # The services' IDs are decimal or hexadecimal numbers, and each of these words has a letter after f.
 _TEST_WORD = re.compile(r"test|preview|rehears|demo|pilot|debug|dummy|fake|example|sample|asdf|qwert|foo|^me$")
@@ -19,7 +20,7 @@ _CLICK_TRACKERS = {"fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "t
 
 
 def is_plain_id(text: str) -> bool:
-    return bool(_ID.fullmatch(text))
+    return bool(PLAIN_ID.fullmatch(text))
 
 
 def _is_placeholder(text: str) -> bool:

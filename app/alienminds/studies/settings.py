@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+from ..engine.instructions import PAGE
 from ..engine.run import Json
 from ..engine.task import TASKS
 from ..errors import Invalid
 from ..registry import plugins_used
 from .checks import MAX_CONDITIONS as MAX_CONDITIONS
+from .checks import preset_faults
 from .composing import task_of_the_parts
 from .condition import Condition as Condition
 from .factors import Factors, cells_of, combined
@@ -20,7 +22,6 @@ from .presets import PRESETS
 from .reading import Reading
 from .recruiting import PROVIDERS, Recruiting
 from .setup import Setup
-from .wording import PAGE
 
 Finding = TypeVar("Finding", bound=Hashable)
 
@@ -151,8 +152,8 @@ def parse_settings(given: Mapping[str, Any], earlier: Settings | None = None) ->
     values = dict(given)
     preset = values.pop("preset", None)
     if preset is not None:
-        if not isinstance(preset, str) or preset not in PRESETS:
-            raise Invalid({"preset": f"choose from {', '.join(PRESETS)}"})
+        if faults := preset_faults(preset):
+            raise Invalid(faults)
         values = _over_preset(values, PRESETS[preset].values)
     if earlier and (values.get("task") or task_of_the_parts(values.get("parts"))) != earlier.base.task.name:
         earlier = None  # Nothing carries over to another task. Whoever saves the edit refuses it.

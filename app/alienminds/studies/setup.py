@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from ..engine.briefing import briefed
-from ..engine.instructions import Instructions, pages_of
+from ..engine.instructions import PAGE, Instructions, pages_of
 from ..engine.phase import Phase
 from ..engine.pretest import Pretest, Quiz, quizzes_of
 from ..engine.run import Json
@@ -14,7 +14,7 @@ from ..engine.task import Task
 from ..engine.variants import lacking_variants, name_of
 from .options import Options
 from .text import TEXT, fill
-from .wording import PAGE, PART, Wording
+from .wording import PART, Wording
 
 
 @dataclass(frozen=True)

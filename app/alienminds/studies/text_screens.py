@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..engine.instructions import PAGE
 from ..engine.pretest import CHECK
 from ..engine.questionnaire import Questionnaire
 from ..engine.questions import Question
@@ -11,7 +12,7 @@ from ..engine.text_groups import TextGroup
 from ..engine.variants import name_of
 from .setup import Setup
 from .text_groups import INSTRUCTIONS, PRETEST, opening_groups
-from .wording import PAGE, PART
+from .wording import PART
 
 
 class Shown(NamedTuple):

@@ -13,7 +13,6 @@ from ..engine.variants import chosen_variants, name_of, told_by, traits_of
 from .text import PLACEHOLDER, fill
 
 PART = "part_"
-PAGE = "guide_"
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from alienminds.bayes.blickets import Evidence, as_set
-from alienminds.engine.blocks import Blocks
-from alienminds.engine.frames import Row, Tables, frame_of
+from alienminds.engine.blocks import BlockReader, Blocks
+from alienminds.engine.frames import Row
 from alienminds.engine.phase import PlayerMaker, Wanted
 from alienminds.engine.record import BLOCK, PARTICIPANT, TIMING, Belief, Column, Record
 from alienminds.engine.run import Json, Step
@@ -112,16 +112,11 @@ class BlicketBlocks(Blocks[BlicketSettings]):
     def _evidence(self, record: Record) -> list[Evidence]:
         return [evidence_of(self.task.listed[block - 1], self._trials(record, block)) for block in self.block_numbers]
 
-    def tables(self, records: Sequence[Record], wanted: Wanted) -> Tables:
-        rows: dict[str, list[Row]] = {table: [] for table in wanted}
+    def reader(self, record: Record, wanted: Wanted) -> BlockReader:
+        """The models learn from the earlier blocks too."""
+        seen = self._evidence(record)
         makers = {"blocks": self._block_rows, "trials": self._trial_rows, "ratings": self._rating_rows}
-        for record in records:
-            seen = self._evidence(record)
-            for block in self.blocks_needed(record):
-                for table in wanted if self.responses_in(record, block) else ():
-                    key = {"participant": record.participant, "block": block}
-                    rows[table] += [key | row for row in makers[table](record, block, seen, wanted)]
-        return {table: frame_of(found) for table, found in rows.items()}
+        return lambda table, block, _: makers[table](record, block, seen, wanted)
 
     def _block_rows(self, record: Record, block: int, seen: list[Evidence], wanted: Wanted) -> Iterator[Row]:
         stimuli = block_stimuli(record.stimuli, block)

@@ -9,7 +9,7 @@ _TRANSFER = "D- D- D- E- DF+ DF+ ?"
 
 
 def _with_base_rate(working: int) -> Json:
-    tests = " ".join(letter + "-+"[letter in _WORKING_FIRST[:working]] for letter in _TWELVE)
+    tests = " ".join(f"{letter}+" if letter in _WORKING_FIRST[:working] else f"{letter}-" for letter in _TWELVE)
     return {"problems": [tests, "? AB+ ? A+ ?"], "base_rate": round(working / 12, 6)}
 
 

@@ -21,6 +21,9 @@ class Trial(NamedTuple):
     placed: str = ""
     went: bool = False
 
+    def __str__(self) -> str:
+        return self.placed + ("+" if self.went else "-")
+
 
 class Question(NamedTuple):
     """A screen of ratings, after so many of the block's trials."""
@@ -54,7 +57,7 @@ def read_problems(given: object) -> list[Problem]:
     return read_each([line for line in lines if line.strip()], lambda line: _checked(_read(line)), MAX_PROBLEMS)
 
 
-def _in_order(letters: str) -> str:
+def in_order(letters: str) -> str:
     return "".join(sorted({*letters}))
 
 
@@ -66,7 +69,7 @@ def _read(line: str) -> Problem:
     asked: dict[int, str] = {}
     words = []
     for word in _WORD.finditer(comparable(line)):
-        letters = _in_order(word["named"] or word["placed"] or word["rated"] or "")
+        letters = in_order(word["named"] or word["placed"] or word["rated"] or "")
         if word["bad"]:
             raise ValueError(
                 f"has “{word['bad'][:30]}”. Write AB+ or AB- for a test that is shown, * for one that is chosen, ? for "
@@ -79,7 +82,7 @@ def _read(line: str) -> Problem:
             words.append(f"{word['list'].lower()}={lists[word['list']] or 'none'}")
         elif word["placed"]:
             trials.append(Trial(letters, word["sign"] == "+"))
-            words.append(letters + word["sign"])
+            words.append(str(trials[-1]))
         elif word[0].startswith("?"):
             if len(trials) in asked:
                 raise ValueError("asks for ratings twice in a row. Join them, as in ?AB")
@@ -88,8 +91,8 @@ def _read(line: str) -> Problem:
         else:
             trials += [Trial()] * int(word["times"] or 1)
             words.append(word[0])
-    used = _in_order("".join([*lists.values(), *asked.values(), *(trial.placed for trial in trials)]))
-    if strays := _in_order("".join({*used} - {*lists.get("OBJECTS", used)})):
+    used = in_order("".join([*lists.values(), *asked.values(), *(trial.placed for trial in trials)]))
+    if strays := in_order("".join({*used} - {*lists.get("OBJECTS", used)})):
         raise ValueError(f"uses {strays}, which its objects lack")
     questions = tuple(Question(after, letters or used) for after, letters in asked.items())
     return Problem(" ".join(words), used, lists.get("BLICKETS"), tuple(trials), questions)

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from alienminds.api import Task
 from alienminds.bayes import blickets
 
-from .problems import Problem, read_problems
+from .problems import Problem, Trial, read_problems
 
 
 class BlicketSettings(Task):
@@ -70,7 +70,7 @@ class BlicketSettings(Task):
             for placed, went in problem.trials:
                 if placed and went != (len({*placed} & {*problem.blickets}) >= needed):
                     raise ValueError(
-                        f"problem {number} shows {placed}{'-+'[went]}, which its blickets cannot give on a machine "
+                        f"problem {number} shows {Trial(placed, went)}, which its blickets cannot give on a machine "
                         f"that needs {needed} and never errs"
                     )
         return "\n".join(problem.line for problem in problems)

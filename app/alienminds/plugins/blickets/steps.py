@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from alienminds.api import BlockStep, Json, Refusal, Run
 from alienminds.bayes.blickets import chance_of_going
+from alienminds.engine.steps import is_percent
+from alienminds.plugins.ratings.rated_blocks import RatingStep
 
-from .problems import Problem, Trial
+from .problems import Problem, Trial, in_order
 from .settings import BlicketSettings
 
 
@@ -58,7 +60,7 @@ class Choice(AtTheMachine):
     def check(self, answer: object) -> str:
         if not (isinstance(answer, str) and answer and {*answer} <= {*self.problem.objects}):
             raise Refusal(f"This step takes one or more of the letters {self.problem.objects}.")
-        return "".join(sorted({*answer}))
+        return in_order(answer)
 
     def apply(self, run: Run, answer: str) -> bool:
         run.notes["tests"] = {str(self.block): [*self.choices(run), answer]}
@@ -86,18 +88,14 @@ class Result(AtTheMachine):
 class Ratings(AtTheMachine):
     kind = "ratings"
     phase = "Ratings"
-    too_fast_ms = 700
+    too_fast_ms = RatingStep.too_fast_ms
     rated: str
 
     def show(self, run: Run) -> Json:
         return super().show(run) | {"rated": self.rated}
 
     def check(self, answer: object) -> dict[str, int]:
-        if not (
-            isinstance(answer, dict)
-            and answer.keys() == {*self.rated}
-            and all(type(rating) is int and 0 <= rating <= 100 for rating in answer.values())
-        ):
+        if not (isinstance(answer, dict) and answer.keys() == {*self.rated} and all(map(is_percent, answer.values()))):
             raise Refusal(f"This step takes a whole number from 0 to 100 for each of {', '.join(self.rated)}.")
         return {letter: answer[letter] for letter in self.rated}
 

@@ -118,9 +118,6 @@ class Judgement(RatingStep):
     def show(self, run: Run) -> Json:
         return {"block": self.block, "evidence": self.stimuli(run)["evidence"]}
 
-    def plain_answer(self) -> int:
-        return 50
-
 
 class Judgements(RatedBlocks[CoincidenceTask]):
     @staticmethod

@@ -27,7 +27,7 @@ from ...web.admin.shared import flashing_outcome
 from ...web.context import database
 from .client import Client, Listing, address
 from .drafts import DEVICES, Draft, Places
-from .service import ProlificService
+from .service import ProlificService, leads_elsewhere
 
 routes = Blueprint("prolific", __name__, template_folder="templates")
 
@@ -100,7 +100,7 @@ def follow_listing(slug: str) -> ResponseReturnValue:
         if not (ids := re.findall(r"\b[0-9a-f]{24}\b", request.form.get("listing", "").lower())):
             raise Refusal("Paste the address of the study's page on Prolific, or its ID of 24 letters and digits.")
         if not service.leads_here(listing := service.client.listing(ids[-1])):
-            raise Refusal(f"The URL of “{listing.name}” on Prolific does not lead to this study.")
+            raise Refusal(leads_elsewhere(listing))
         _log(service, f"Followed the Prolific listing {service.keep(listing).id}")
     return back_to_recruit(service)
 
@@ -145,10 +145,9 @@ def _create_draft(service: ProlificService, link: str) -> Listing:
 def _obstacles(service: ProlificService, listing: Listing, places: int) -> list[str]:
     """Why the listing must not have this many places open."""
     obstacles = service.faults_of(listing)
-    link = listing.external_study_url or ""
-    if (urlsplit(link).scheme != "https" or not is_public(urlsplit(link).hostname or "")) and not is_on_this_computer(
-        address()
-    ):
+    link = urlsplit(listing.external_study_url or "")
+    is_a_stand_in = is_on_this_computer(address())  # Only the real service sends people over the internet.
+    if not (is_a_stand_in or (link.scheme == "https" and is_public(link.hostname or ""))):
         obstacles.append("The listing's URL is not a public HTTPS address. Make the draft from such an address.")
     with database().read() as connection:
         free, held = free_slots(connection, service.study), slots_held_from(connection, service.study, listing.id)

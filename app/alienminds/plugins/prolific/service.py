@@ -30,6 +30,10 @@ def _submission(entry: Entry, listing: str) -> Submission:
     return Submission(_STATUSES.get(entry.status, SubmissionStatus.UNDER_WAY), entry.id, entry.person or "", listing)
 
 
+def leads_elsewhere(listing: Listing) -> str:
+    return f"The URL of “{listing.name}” on Prolific does not lead to this study."
+
+
 class ProlificService(PayingService):
     recruiter: Prolific
 
@@ -124,9 +128,7 @@ class ProlificService(PayingService):
 
     def faults_of(self, listing: Listing) -> list[str]:
         """Why the people whom this listing sends could not take part, or could not be paid."""
-        faults = []
-        if not self.leads_here(listing):
-            faults.append(f"The URL of “{listing.name}” on Prolific does not lead to this study.")
+        faults = [] if self.leads_here(listing) else [leads_elsewhere(listing)]
         if not {*self.recruiter.codes()} <= {each.code for each in listing.completion_codes or ()}:
             faults.append(f"“{listing.name}” on Prolific does not have all three of this study's completion codes.")
         if self.study.state != "open" or not self.recruiter.admits:

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+NOISY_RATERS = f"{__name__}.means_plan:PLANNER"
+"""The planner for any task with ratings that has none of its own."""
+
 
 def register() -> None:
     # The imports are here so that the command in this folder can be listed without them.

@@ -49,8 +49,7 @@ class Layout(NamedTuple):
         """Exposures under another name would be taken as 1, which gives other results, so they are refused."""
         missing = [column for column in self.exposures if column not in sheet.indices]
         for heading in sheet.other_headings(self.columns) if missing else ():
-            name = column_name(heading)
-            if _ABOUT_EXPOSURE.search(name) or get_close_matches(name[:80], missing, 1, 0.8):
+            if _seems_meant_for(column_name(heading), missing):
                 raise Refusal(
                     f"{sheet.name} has {heading[:60]}, but exposures are read only from {' and '.join(self.exposures)}."
                     " Rename it to one of those, or to something else if it is no exposure."
@@ -58,6 +57,11 @@ class Layout(NamedTuple):
         if 0 < len(missing) < len(self.exposures):
             raise Refusal(f"{sheet.name} lacks the column {missing[0]}. Give both exposures, or neither.")
         return not missing
+
+
+def _seems_meant_for(name: str, columns: Sequence[str]) -> bool:
+    """Whether an unknown column looks like an exposure, or like a misspelling of one of these."""
+    return bool(_ABOUT_EXPOSURE.search(name) or get_close_matches(name[:80], columns, 1, 0.8))
 
 
 def _count(row: SheetRow, column: str, most: int) -> int:
@@ -130,7 +134,7 @@ def _as_table(layout: Layout, rows: list[list[object] | dict[str, object]]) -> s
         if len(named := {column_name(key): cell for key, cell in row.items()}) < len(row):
             raise ValueError(f"problem {number} has a key twice")
         for key in named.keys() - layout.columns:
-            if _ABOUT_EXPOSURE.search(key) or get_close_matches(key[:80], layout.columns, 1, 0.8):
+            if _seems_meant_for(key, layout.columns):
                 raise ValueError(f"problem {number} has {key[:60]}, but its keys are {', '.join(layout.columns)}")
         tables.append({key: _cell(key, cell, layout) for key, cell in named.items()})
     return as_csv(tables, dict.fromkeys(layout.counts, "") | dict.fromkeys(layout.exposures, "1"))

@@ -1,6 +1,7 @@
 """What the ratings of contingencies and of rates share: a table of counts, and models of one cause."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -166,15 +167,16 @@ class RatingBlocks(RatedBlocks[Settings]):
         )
 
         def player(rng: np.random.Generator) -> Player:
-            seen = [0, 0, 0, 0]
+            cases: Counter[tuple[int, int]] = Counter()
 
             def play(step: Json) -> int | None:
                 if step["kind"] == "case":
-                    seen[2 * (not step["cause"]) + (not step["effect"])] += 1
+                    cases[step["cause"], step["effect"]] += 1
                 if step["kind"] != "rating":
                     return None
-                meant, seen[:] = ratings[tuple(step["counts"] or seen)], [0, 0, 0, 0]
-                return rater.rate(meant, rng)
+                seen = cases[1, 1], cases[1, 0], cases[0, 1], cases[0, 0]
+                cases.clear()
+                return rater.rate(ratings[tuple(step["counts"] or seen)], rng)
 
             return play
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from alienminds.engine.text_groups import TextGroup
-from alienminds.plugins.ratings.text import SCALE_TEXT
+from alienminds.plugins.ratings.text import RATING_TEXT
 from alienminds.plugins.ratings.text_groups import rating_group
 
-TEXT = {
+TEXT = RATING_TEXT | {
     "guide_network": """# What affects what
 
 {part_story} Each box below is one of them.
@@ -62,8 +62,6 @@ scale here.""",
     "question_chance": "How likely is it?",
     "low_chance": "Certainly not",
     "high_chance": "Certainly",
-    **SCALE_TEXT,
-    "rating_submit": "Submit",
 }
 
 

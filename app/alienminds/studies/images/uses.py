@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from ...engine.images import MarkdownSource, NamedImage, settings_of_type
+from ...engine.instructions import PAGE
 from ...errors import did_you_mean
 from ..briefing_checks import listed_entries
 from ..condition import Condition
 from ..prose import images_in, is_an_address, markdown_fault
-from ..wording import PAGE, PART
+from ..wording import PART
 
 
 def _uses(condition: Condition) -> Iterator[tuple[str, str]]:

@@ -21,28 +21,34 @@ from .layout import condition_fields, groups_of, task_of
 
 @dataclass
 class _Named:
-    """Conditions, or the levels of a factor, as they were typed."""
+    """Conditions, factors or the levels of a factor, as they were typed."""
 
     tables: Json = field(default_factory=dict)
     new_names: dict[str, str] = field(default_factory=dict)
     """By the name that each had."""
 
 
-def _typed_tables(prefix: str, noun: str, fields: list[FormField], before: Json, faults: Faults) -> _Named:
+def _typed_names(prefix: str, noun: str, faults: Faults, read: Callable[[str, str], Json]) -> _Named:
+    """`read` gives a row's table, from the name that it had and what the names of its controls begin with."""
     found = _Named()
     for number, row in enumerate(typed_rows(prefix), 1):
         name, was = row.get("name", ""), row.get("was", "")
         if "remove" in row:
             continue
-        overrides: Json = {}
+        table: Json = {}
         with faults.gathered():
-            overrides = typed_overrides(fields, before.get(was, {}), f"{prefix}.{number}.")
+            table = read(was, f"{prefix}.{number}.")
         if name in found.tables:
             faults.add(f"{prefix}.{number}.name", f"another {noun} has this name")
         elif name:
-            found.tables[name], found.new_names[was] = overrides, name
-        elif was or overrides:
+            found.tables[name], found.new_names[was] = table, name
+        elif was or table:
             faults.add(f"{prefix}.{number}.name", f"give the {noun} a name")
+    return found
+
+
+def _typed_tables(prefix: str, noun: str, fields: list[FormField], before: Json, faults: Faults) -> _Named:
+    found = _typed_names(prefix, noun, faults, lambda was, row: typed_overrides(fields, before.get(was, {}), row))
     for overrides in found.tables.values():
         # One that watches another goes on doing so when that is renamed.
         watched = overrides.get(YOKED_TO)
@@ -91,27 +97,21 @@ def factors(slug: str) -> ResponseReturnValue:
     before = settings.factors or ({"group": settings.overrides} if settings.overrides else {})
 
     def read(values: Json, faults: Faults) -> Json:
-        found: Json = {}
-        new_names: dict[str, dict[str, str]] = {}
-        for number, row in enumerate(rows, 1):
-            name, was = row.get("name", ""), row.get("was", "")
-            if "remove" in row:
-                continue
-            levels = _typed_tables(f"factors.{number}.levels", "level", fields, before.get(was, {}), faults)
-            if name in found:
-                faults.add(f"factors.{number}.name", "another factor has this name")
-            elif name:
-                found[name], new_names[was] = levels.tables, levels.new_names
-            elif was or levels.tables:
-                faults.add(f"factors.{number}.name", "give the factor a name")
+        levels: dict[str, _Named] = {}
+
+        def read_levels(was: str, row: str) -> Json:
+            levels[was] = _typed_tables(f"{row}levels", "level", fields, before.get(was, {}), faults)
+            return levels[was].tables
+
+        found = _typed_names("factors", "factor", faults, read_levels)
         kept = {}
         for cell, own in values["conditions"].items() if cells else ():
-            now = {was: names.get(cells[cell].levels.get(was, "")) for was, names in new_names.items()}
+            now = {was: levels[was].new_names.get(cells[cell].levels.get(was, "")) for was in found.new_names}
             if now.keys() == before.keys() and all(now.values()):
                 kept[cell_name(cast(dict[str, str], now))] = own
             else:
                 note(f"The condition {cell} is gone, and with it what was set for it alone.")
-        return values | {"factors": found, "conditions": kept}
+        return values | {"factors": found.tables, "conditions": kept}
 
     gone = {
         (row.get("was"), level)

@@ -13,9 +13,10 @@ class Fault(NamedTuple):
     """The ID of the control to link to, if the page has one."""
 
 
-def mark_fault(field: str, label: str, reason: str) -> str:
-    """A control calls this as it is drawn with a fault."""
-    g.setdefault("marked_faults", []).append(Fault(label, reason, field))
+def mark_fault(field: str, label: str, reason: str | None, part: str = "") -> str:
+    """A control calls this as it is drawn. `part` names the repeated part of the form that it is in."""
+    if reason:
+        g.setdefault("marked_faults", []).append(Fault(f"{part}, {label}" if part else label, reason, field))
     return ""
 
 

@@ -30,15 +30,10 @@ takes_images = body_limit(MAX_BUNDLE_BYTES + 1_000_000)
 
 def uploaded_study(field: str) -> Json | None:
     """The values in the study file that was chosen. Unpacking a zip file is left to a job, as images are slow."""
-    if file := request.files.get(field):
-        file.seek(0)
-        if is_zip(content := file.read()):
-            return run_watched(partial(read_study_file, content))
-    if not (upload := uploaded(field)):
+    if not (upload := uploaded(field, MAX_BUNDLE_BYTES)):
         return None
-    return (
-        run_watched(partial(read_study_file, upload.content)) if is_zip(upload.content) else read_toml(upload.content)
-    )
+    content = upload.content
+    return run_watched(partial(read_study_file, content)) if is_zip(content) else read_toml(content)
 
 
 def _uploaded_images() -> dict[str, references.CleanImage]:

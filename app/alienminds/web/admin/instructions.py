@@ -8,6 +8,7 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from ...engine.briefing import OTHERS, WITHOUT, Entry, PageEntry, QuizEntry, in_order
+from ...engine.instructions import PAGE
 from ...engine.pretest import CHECK
 from ...engine.run import Json
 from ...errors import Faults, Invalid, NotFound, checked
@@ -17,7 +18,6 @@ from ...studies.merging import interleaved
 from ...studies.paths import part_path, put, value_at
 from ...studies.settings import Settings
 from ...studies.setup import Setup
-from ...studies.wording import PAGE
 from .editing import edit_page, study_in_form, tidied, typed_rows
 from .positions import in_new_order
 

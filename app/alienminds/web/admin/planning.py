@@ -9,6 +9,7 @@ from flask import render_template, request
 from ...engine.run import Json
 from ...engine.task import TASKS
 from ...errors import Invalid, Refusal
+from ...pairs import read_pairs
 from ...store.studies import all_studies
 from ...studies.presets import PRESETS, first_preset
 from ...studies.settings import Settings, parse_settings
@@ -26,11 +27,10 @@ _OWN_FIELDS = ("design", "participants", "lapse", "effect_size", "learners")
 
 
 def typed_pairs(field: str, text: str) -> dict[str, str]:
-    """A line for each KEY=VALUE."""
-    lines = [line.partition("=") for line in text.splitlines() if line.strip()]
-    if bad := next((key for key, equals, _ in lines if not equals), None):
-        raise Invalid({field: f"write each line as name=value, and not {bad.strip()[:60]!r}"})
-    return {key.strip(): value.strip() for key, _, value in lines}
+    try:
+        return read_pairs(filter(str.strip, text.splitlines()))
+    except ValueError as error:
+        raise Invalid({field: str(error)}) from None
 
 
 def _numbers_of(values: Json) -> dict[str, str]:

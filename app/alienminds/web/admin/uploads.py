@@ -16,10 +16,10 @@ MAX_UPLOAD_BYTES = 1_000_000
 """A carried file grows by a third, and must still fit in a request beside the rest of its form."""
 
 
-def _chosen(field: str) -> Upload | None:
+def _chosen(field: str, most_bytes: int = MAX_UPLOAD_BYTES) -> Upload | None:
     if file := request.files.get(field):
         file.seek(0)
-        return Upload(str(file.filename), file.read(MAX_UPLOAD_BYTES + 1))
+        return Upload(str(file.filename), file.read(most_bytes + 1))
     if name := request.form.get(f"{field}:name"):
         try:
             return Upload(name, b64decode(request.form.get(f"{field}:content", ""), validate=True))
@@ -28,10 +28,10 @@ def _chosen(field: str) -> Upload | None:
     return None
 
 
-def uploaded(field: str) -> Upload | None:
-    upload = _chosen(field)
-    if upload and len(upload.content) > MAX_UPLOAD_BYTES:
-        raise Invalid({field: f"a file can have at most {MAX_UPLOAD_BYTES:,} bytes"})
+def uploaded(field: str, most_bytes: int = MAX_UPLOAD_BYTES) -> Upload | None:
+    upload = _chosen(field, most_bytes)
+    if upload and len(upload.content) > most_bytes:
+        raise Invalid({field: f"a file can have at most {most_bytes:,} bytes"})
     return upload
 
 

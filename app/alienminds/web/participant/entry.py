@@ -20,7 +20,7 @@ from ...errors import Forbidden, NotFound, Refusal
 from ...simulation.direct import jump
 from ...store.studies import Study
 from ...studies.links import Link, without_ending
-from ...studies.recruits import Recruit, is_plain_id, recruit_from, typed_id
+from ...studies.recruits import PLAIN_ID, Recruit, is_plain_id, recruit_from, typed_id
 from ..context import database, secret, study_named
 from ..images import markdown_with_images
 from .cookies import pending_cookie, remember_run, remembered_runs, runs_in_browser
@@ -174,4 +174,5 @@ def lab(slug: str, signed: str) -> str:
         seat = find_seat(database(), "".join(runs_in_browser(study, "lab")))
         if seat.run.status == Status.ACTIVE:
             unfinished = url_for("run.show", token=seat.row.token)
-    return page("lab", study.settings.base, slug=study.slug, signed=given.sign(secret()), unfinished=unfinished)
+    shown = {"signed": given.sign(secret()), "unfinished": unfinished, "pattern": PLAIN_ID.pattern}
+    return page("lab", study.settings.base, slug=study.slug, **shown)

@@ -8,13 +8,13 @@ from jinja2.utils import htmlsafe_json_dumps
 from ...collection.runs import Seat
 from ...engine.appearance import copy_of
 from ...engine.composed_run import split_name
+from ...engine.instructions import PAGE
 from ...engine.pretest import CHECK
 from ...engine.questionnaire import Survey
 from ...engine.run import Json, Status
 from ...studies.prose import markdown
 from ...studies.setup import Setup
 from ...studies.text import ENDING_TEXT, ENTRY_TEXT, PARTS_TEXT, SURVEY_TEXT, TEXT
-from ...studies.wording import PAGE
 
 
 def setups_of(seat: Seat) -> dict[str, Setup]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ....engine.instructions import PAGE
 from ....engine.run import Json
 from ....engine.text_groups import TextGroup
 from ....engine.variants import name_of
@@ -16,7 +17,7 @@ from ....studies.settings import Settings
 from ....studies.setup import Setup
 from ....studies.text import PLACEHOLDER
 from ....studies.text_screens import part_label, questions_in, shown_in, task_groups, unlabelled
-from ....studies.wording import PAGE, PART
+from ....studies.wording import PART
 from ..editing import tidied
 from .readers import Reader, in_words, readers_of
 from .worded_settings import follow_the_options, standard_words, worded_settings
