@@ -2,6 +2,7 @@
 
 A function takes the `Drawings`, the networks `at` that it is asked about, (rows, some), and some values of each
 parameter but `lapse`. It gives their log chances before any lapse, as (rows, some, one axis for each parameter).
+The axis of a parameter that makes no difference to these rows may have the length 1.
 
 The models are those of Bramley, Lagnado & Speekenbrink (2015), Bramley, Dayan & Lagnado (2015) and Bramley, Dayan,
 Griffiths & Lagnado (2017), and the heuristic in section 7.5 of Steyvers et al. (2003).
@@ -99,20 +100,17 @@ def conservative_forgetful(s: Drawings, at: Ints, theta: Values, eta: Values, fo
     leaders = Leaders([s.belief(rate) for rate in forgetting], s.previous, at, theta)
     beliefs = np.stack([belief.T for belief in leaders.beliefs], 1).astype(np.float32)
     beliefs[beliefs < 1e-20] = 0  # Subnormal numbers are slow.
-    logs = np.empty((*at.shape, len(theta), len(eta), len(forgetting)), np.float32)
-    follows = s.previous.any(1)
-    # Where no candidate was answered before, every eta gives the same.
-    for rows, extra in ((np.flatnonzero(follows), np.subtract(eta, 1)), (np.flatnonzero(~follows), np.zeros(1))):
-        for part in row_slices(len(rows), len(beliefs) * len(extra) * len(forgetting)):
-            some = rows[part]
-            own = np.ascontiguousarray(beliefs[..., some])[:, None]
-            copies = own * leaders.marked[some].T[:, None, None] * extra.astype(np.float32)[:, None, None]
-            copies = np.add(copies, own, order="C")
-            totals = copies.sum(0)
-            totals += leaders.rest(some)
-            copies /= totals
-            logs[some] = log_softmax(copies, leaders.at[some], theta, leaders.others(some, totals))
-    return logs
+    extra = np.subtract(eta, 1, dtype=np.float32) if s.previous.any() else np.zeros(1, np.float32)
+
+    def logs(rows: slice) -> Logs:
+        own = np.ascontiguousarray(beliefs[..., rows])[:, None]
+        copies = np.add(own * leaders.marked[rows].T[:, None, None] * extra[:, None, None], own, order="C")
+        totals = copies.sum(0)
+        totals += leaders.rest(rows)
+        copies /= totals
+        return log_softmax(copies, leaders.at[rows], theta, leaders.others(rows, totals))
+
+    return np.concatenate(list(map(logs, row_slices(len(at), len(beliefs) * len(extra) * len(forgetting)))))
 
 
 @ANSWER.add(RHO, LAPSE, applies=_is_drawn_freely, needs=_FREELY)

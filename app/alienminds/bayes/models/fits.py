@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
-from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,8 +16,9 @@ from ..trials import Bools, Floats, Ints
 from .answers import ANSWER
 from .batch import Batch
 from .choice import CHOICE, sharpness, worth_of
+from .drawings import Drawings
 from .model import Model, ModelFailed, Models
-from .parameters import LAPSE, Parameter
+from .parameters import LAPSE, Parameter, with_lapses
 from .priors import fit_prior
 from .softmax import Logs, log_softmax
 
@@ -98,13 +99,19 @@ class Fitter(ABC):
         return (parameter.own_grid or parameter.grid) if is_narrowed else parameter.grid
 
     def _add(self, model: Model, parts: Sequence["_Part"], logs: Logs, options: int) -> None:
-        """`logs` has each response's log chance before any lapse, among so many options."""
+        """`logs` has each response's log chance among so many options, before any lapse.
+
+        Its other axes are the parameters, and have the length 1 for any that makes no difference.
+        """
         lapses = np.array(self._grid_of(model.lapse) if model.lapse else [0], np.float32)
-        grid = self._grids[model.name].reshape(-1, len(lapses), len(self.responses))
+        first, stop, flat = parts[0].people.start, parts[-1].people.stop, logs.reshape(len(logs), -1)
+        totals = np.zeros((len(lapses), stop - first, flat.shape[1]), np.float32)
         for rows, people, whose in parts:
-            own = logs[rows].reshape(len(whose), -1)
-            for cells in row_slices(own.shape[1], len(own) * len(lapses), _NUMBERS_AT_ONCE):
-                grid[cells, :, people] += (whose.T @ _with_lapses(own[:, cells], lapses, options)).transpose(2, 0, 1)
+            own = totals[:, people.start - first : people.stop - first]
+            for cells in row_slices(flat.shape[1], len(whose) * len(lapses), _NUMBERS_AT_ONCE):
+                own[..., cells] += whose.T @ _logs_with_lapses(flat[rows, cells], lapses, options)
+        by_parameter = totals.transpose(2, 0, 1).reshape(*logs.shape[1:], *([len(lapses)] if model.lapse else []), -1)
+        self._grids[model.name][..., first:stop] += by_parameter
 
     def _count(self, model: Model, person: Ints, defined: Bools) -> None:
         self._counts[model.name] += [np.bincount(person, x, len(self.responses)) for x in (None, defined)]
@@ -120,11 +127,15 @@ class Fitter(ABC):
     def _cells_to_predict_from(self, logs: Logs) -> Ints:
         """One for each person, from their log likelihoods: (people, cells)."""
 
-    def _settings(self, model: Model) -> tuple[Ints, Floats]:
-        """Each person's setting of all parameters but the lapse rate, as one index, and that rate."""
-        grid, lapses = self._grids[model.name], np.array(model.lapse.grid if model.lapse else [0.0])
-        settings, lapse = np.divmod(self._cells_to_predict_from(grid.reshape(-1, len(self.responses)).T), len(lapses))
-        return settings, lapses[lapse]
+    def _settings(self) -> dict[str, tuple[Ints, Floats]]:
+        """By model, each person's setting of all parameters but the lapse rate, as one index, and that rate."""
+        found = {}
+        for name, model in self.models.items():
+            if self._counts[name].any():
+                logs, lapses = self._grids[name], np.array(model.lapse.grid if model.lapse else [0.0])
+                cells = self._cells_to_predict_from(logs.reshape(-1, len(self.responses)).T)
+                found[name] = cells // len(lapses), lapses[cells % len(lapses)]
+        return found
 
     def fits(self) -> dict[str, PersonFits]:
         """Of the models that apply to any of the responses, or that failed on any."""
@@ -218,7 +229,7 @@ class ChoiceFitter(Fitter):
                     for rows in row_slices(len(chosen), worth[..., 0].size)
                 ]
             )
-            self._add(model, parts, logs, len(worth))
+            self._add(model, parts, logs.reshape(len(logs), *_shape(model)), len(worth))
             self._count(model, person, defined)
         if self._wanted == "everything":
             self._batches.append((person, worths))
@@ -230,21 +241,56 @@ class ChoiceFitter(Fitter):
         return np.asarray((posterior.cumsum(1)[:, :-1] < quantiles[:, None]).sum(1))
 
     def predictions(self) -> Iterator[dict[str, Floats]]:
-        best = {name: self._settings(model) for name, model in self.models.items() if self._counts[name].any()}
+        settings = self._settings()
         for person, worths in self._batches:
             found = {}
             for name, worth in worths.items():
-                settings, lapses = best[name][0][person], best[name][1][person]
-                scale, setting = np.divmod(settings, worth.shape[1])
-                own = (
-                    worth[:, setting, np.arange(len(person))].T * np.array(_sharpnesses(self.models[name]))[scale, None]
-                )
-                found[name] = (1 - lapses[:, None]) * softmax(own) + lapses[:, None] / len(worth)
+                cell, lapse = (each[person] for each in settings[name])
+                scale, setting = np.divmod(cell, worth.shape[1])
+                sharpnesses = np.array(_sharpnesses(self.models[name]))[scale, None]
+                chances = softmax(worth[:, setting, np.arange(len(person))].T * sharpnesses)
+                found[name] = with_lapses(chances, lapse[:, None], len(worth))
             yield found
+
+
+def _shape(model: Model) -> list[int]:
+    """Of the grid of its parameters, but for the lapse rate."""
+    return [len(parameter.grid) for parameter in model.without_lapse]
 
 
 def _sharpnesses(model: Model) -> list[float]:
     return [sharpness(scale, value) for scale in model.parameters[:1] for value in scale.grid] or [0]
+
+
+class _Answers(NamedTuple):
+    """Some of a batch's answers. `rows` are their positions among all of its answers."""
+
+    rows: Ints
+    drawings: Drawings
+    at: Ints
+    """The networks that the models are asked about: any probes, and then those that were answered."""
+    answered: tuple[Ints, Ints]
+    """The row and column in `at` of each network that was answered."""
+    parts: list["_Part"]
+
+    @staticmethod
+    def of(drawings: Drawings, rows: Ints, person: Ints, probes: Ints) -> "_Answers":
+        """An answer of m networks counts 1/m for each."""
+        marks = np.stack(drawings.given[drawings.first :], 1).reshape(len(drawings), -1)
+        sizes = marks.sum(1)
+        at = np.hstack([probes[rows], np.argsort(~marks, stable=True)[:, : sizes.max()]])
+        row, column = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
+        return _Answers(rows, drawings, at, (row, probes.shape[1] + column), _parts(person[rows[row]], 1 / sizes[row]))
+
+
+def _answers_of(drawings: Drawings, person: Ints, probes: Ints) -> list[_Answers]:
+    """First answers that follow no candidate are fitted apart, since fewer parameters make a difference to them."""
+    rows = np.arange(len(drawings)).reshape(-1, len(drawings.seen))
+    groups = [(drawings, rows)]
+    if len(drawings.seen) > 1 and not drawings.previous[0].any():
+        first = replace(drawings, seen=drawings.seen[:1], given=drawings.given[:1])
+        groups = [(first, rows[:, 0]), (replace(drawings, first=1), rows[:, 1:])]
+    return [_Answers.of(some, own.ravel(), person, probes) for some, own in groups]
 
 
 class AnswerFitter(Fitter):
@@ -253,43 +299,44 @@ class AnswerFitter(Fitter):
     models = ANSWER
 
     @cached_property
-    def _batches(self) -> list[tuple[Ints, int, dict[str, Logs]]]:
+    def _batches(self) -> list[tuple[Ints, int, dict[str, list[tuple[Ints, Logs]]]]]:
         return []
 
     def add(self, blocks: Batch) -> None:
-        """An answer of m networks counts 1/m for each."""
         if not blocks.has_answers_to_fit:
             return
-        drawings, person = blocks.drawings, blocks.person.repeat(blocks.answers.shape[1])
+        person, networks, probed = blocks.person.repeat(blocks.answers.shape[1]), len(blocks.world.candidates), {}
         probes = blocks.probes if self._wanted == "everything" else np.empty((len(person), 0), np.intp)
-        marks = np.stack(drawings.given, 1).reshape(len(drawings), -1)
-        networks, sizes, probed = marks.shape[1], marks.sum(1), {}
-        answered = np.argsort(~marks, stable=True)[:, : sizes.max()]
-        row, column = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
-        parts = _parts(person[row], 1 / sizes[row])
+        groups = _answers_of(blocks.drawings, person, probes)
         for model in self._applying(blocks, person):
             grids = [parameter.grid for parameter in model.without_lapse]
             try:
-                logs = model.function(drawings, np.hstack([probes, answered]), *grids)
+                found = [(answers, model.function(answers.drawings, answers.at, *grids)) for answers in groups]
             except ModelFailed:
                 self._count_failure(model, person)
                 continue
-            probed[model.name] = logs[:, : probes.shape[1]].reshape(*probes.shape, prod(logs.shape[2:])).copy()
-            self._add(model, parts, logs[row, probes.shape[1] + column], networks)
+            for answers, logs in found:
+                self._add(model, answers.parts, logs[answers.answered], networks)
             self._count(model, person, np.ones(len(person), bool))
-        self._batches.append((person, networks, probed))
+            probed[model.name] = [(answers.rows, logs[:, : probes.shape[1]].copy("K")) for answers, logs in found]
+        if self._wanted == "everything":
+            self._batches.append((person, networks, probed))
 
     def _cells_to_predict_from(self, logs: Logs) -> Ints:
         return np.asarray(logs.argmax(1))
 
     def predictions(self) -> Iterator[dict[str, Floats]]:
-        best = {name: self._settings(model) for name, model in self.models.items() if self._counts[name].any()}
+        settings = self._settings()
         for person, networks, probed in self._batches:
             found = {}
-            for name, logs in probed.items():
-                settings, lapses = best[name][0][person], best[name][1][person]
-                chances = np.exp(np.take_along_axis(logs, settings[:, None, None], 2)[..., 0])
-                found[name] = (1 - lapses[:, None]) * chances + lapses[:, None] / networks
+            for name, groups in probed.items():
+                cell, lapse = (each[person] for each in settings[name])
+                shape, chances = _shape(self.models[name]), np.empty((len(person), 2))
+                for rows, logs in groups:
+                    setting = np.unravel_index(cell[rows], shape) if shape else ()
+                    whole = np.broadcast_to(logs, (*logs.shape[:2], *shape))
+                    chances[rows] = np.exp(whole[np.arange(len(rows)), :, *setting])
+                found[name] = with_lapses(chances, lapse[:, None], networks)
             yield found
 
 
@@ -311,9 +358,9 @@ def _parts(person: Ints, weights: Floats) -> list[_Part]:
     return parts
 
 
-def _with_lapses(logs: Logs, lapses: NDArray[np.float32], options: int) -> Logs:
+def _logs_with_lapses(logs: Logs, lapses: NDArray[np.float32], options: int) -> Logs:
     """From (rows, cells) to (lapses, rows, cells)."""
-    logs = np.maximum(logs, _LEAST_LOG, dtype=np.float32)
+    logs = logs.astype(np.float32, copy=False).clip(_LEAST_LOG, np.inf)
     if not lapses.any():
         return logs[None]
     chances = np.multiply.outer(1 - lapses, np.exp(logs, out=logs))
@@ -327,5 +374,5 @@ def _log_mean(logs: Logs, axes: tuple[int, ...]) -> Logs:
         return logs.squeeze(axes)
     peaks = logs.max(axes, keepdims=True)
     shares = logs - peaks
-    np.exp(np.maximum(shares, _LEAST_LOG, out=shares), out=shares)
+    np.exp(shares.clip(_LEAST_LOG, 0, out=shares), out=shares)
     return np.asarray(np.log(shares.mean(axes)) + peaks.squeeze(axes))

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..slices import row_slices
 from ..trials import Floats, Ints
+from .softmax import FLOOR
 
 _WEIGHTS = np.linspace(0, 1, 21)
 _SIMPSON = np.array([1, *[4, 2] * 9, 4, 1]) / 60
@@ -58,7 +59,7 @@ def _log_totals(values: NDArray[np.float32]) -> NDArray[np.float32]:
     totals = np.empty((len(_WEIGHTS), _HALVINGS, *terms.shape[2:]), np.float32)
     for total in totals.swapaxes(0, 1):
         terms.sum(0, out=total)
-        np.maximum(terms, 1e-15, out=terms)  # Keeps clear of subnormal numbers, which are slow.
+        terms += FLOOR
         terms *= terms
     return np.log(totals, out=totals).reshape(-1, values.shape[-1])
 

@@ -3,6 +3,11 @@
 from dataclasses import dataclass, replace
 from math import inf
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..trials import Floats
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -42,3 +47,8 @@ LAPSE = Parameter("lapse", "ε", 0, (0.001, 0.01, 0.03, 0.06, 0.1, 0.15, *(k / 1
 POSSIBLE_LAPSE = replace(LAPSE, grid=(0, 0.1, 0.25, 0.5, 0.75), population_prior=True, own_grid=(0,))
 """For a model that was published without lapses. They enter a verdict only if the population's data call for them,
 and never one person's own fit."""
+
+
+def with_lapses(chance: ArrayLike, lapse: ArrayLike, options: int = 2) -> Floats:
+    """The chance of a response from someone who guesses among so many options on a share `lapse` of the trials."""
+    return np.asarray(np.subtract(1, lapse) * chance + np.divide(lapse, options))

@@ -25,7 +25,7 @@ def fit_prior(logs: Floats, start: Floats | None = None, rounds: int = ROUNDS, a
     It stops early once no weights could bring the sum of the scores up to `aim`.
     """
     peaks, weights = logs.max(1), np.full(logs.shape[1], 1 / logs.shape[1]) if start is None else start
-    likelihoods = np.exp(np.maximum(logs - peaks[:, None], log(_LEAST)), dtype=np.float32)
+    likelihoods = np.exp((logs - peaks[:, None]).clip(log(_LEAST), 0), dtype=np.float32)
     weights, shortfall = weights.astype(np.float32), aim - peaks.sum(dtype=float)
     for _ in range(rounds if len(weights) > 1 else 0):
         each = likelihoods @ weights

@@ -13,8 +13,8 @@ Logs = NDArray[Any]
 """Natural log probabilities. Single precision is twice as quick, and good to about 0.0001."""
 
 _TIE = 1e-6
-_FLOOR = np.float32(1e-15)
-"""Keeps terms clear of subnormal numbers, which are slow."""
+FLOOR = np.float32(1e-15)
+"""Added to each term. It is lost in their sum, and keeps them clear of subnormal numbers, which are slow."""
 
 
 def log_softmax(worth: NDArray[Any], at: Ints, sharpness: Sequence[float], others: Floats | None = None) -> Logs:
@@ -36,7 +36,7 @@ def log_softmax(worth: NDArray[Any], at: Ints, sharpness: Sequence[float], other
             # Doubling the sharpness only squares each term, which is much quicker than an exponential.
             doubles = len(earlier) == 2 and isclose(value, 2 * earlier[0][0])
             terms = np.square(earlier[0][1], out=earlier[0][1]) if doubles else np.exp(short * np.float32(value))
-            np.maximum(terms, _FLOOR, out=terms)
+            terms += FLOOR
             np.multiply(asked, value, out=found)
         totals = terms.sum(0)
         if others is not None:
