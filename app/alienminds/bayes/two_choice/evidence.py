@@ -48,12 +48,7 @@ def p_common_cause(odds: ArrayLike, gamma: ArrayLike = 1.0) -> Floats:
         chance[np.isnan(chance)] = 0  # No evidence, or no sensitivity, outweighs an infinity of the other.
         np.exp(chance, out=chance)
     chance += 1
-    return np.reciprocal(chance, out=chance)[()]
-
-
-def with_lapses(chance: ArrayLike, lapse: ArrayLike) -> Floats:
-    """The chance of an answer from someone who tosses a coin on a share `lapse` of the trials."""
-    return np.asarray(np.subtract(1, lapse) * chance + np.divide(lapse, 2))
+    return np.divide(1, chance, out=chance)[()]
 
 
 def counting_heuristic(words: Ints) -> Bools:

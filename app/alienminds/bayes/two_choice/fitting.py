@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inference.world import World
-from ..models.parameters import LAPSE, Parameter
+from ..models.parameters import LAPSE, Parameter, with_lapses
 from ..numerics import TIE, first_least
-from ..slices import slices
+from ..slices import in_threads, slices
 from ..trials import Bools, Floats, Ints
-from .evidence import accumulate, counting_heuristic, log_odds, p_common_cause, with_lapses
+from .evidence import accumulate, counting_heuristic, log_odds, p_common_cause
 
 GAMMAS: Floats = np.concatenate(
     [np.arange(20) / 20, np.arange(10, 30) / 10, np.arange(12, 24) / 4, [6, 7, 8, 10, 15, 20, np.inf]]
@@ -79,7 +79,7 @@ def fit_people(world: World, words: Ints, said_cause: Bools) -> Fits:
 def fit_answers(answers: Answers) -> Fits:
     evidence, counted, said_cause, asked = answers
     parts = map(answers.some, slices(len(asked), _PEOPLE_AT_ONCE))
-    best, *profiles = map(np.concatenate, zip(*map(_search, parts), strict=True))
+    best, *profiles = map(np.concatenate, zip(*in_threads(_search, parts), strict=True))
     cells = np.unravel_index(best, [len(grid) for grid in GRIDS.values()])
     own = {name: grid[cell] for (name, grid), cell in zip(GRIDS.items(), cells, strict=True)}
     odds = accumulate(evidence, own["delta"][:, None])

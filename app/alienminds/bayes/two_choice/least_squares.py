@@ -6,9 +6,13 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ..inference.world import World
+from ..slices import in_threads
 from ..trials import Bools, Floats, Ints
 from .evidence import accumulate, p_common_cause
 from .fitting import DELTAS, GAMMAS, Answers
+
+_DECIMALS = 12
+"""Trials with the same evidence can differ in their last digits, which would multiply the distinct histories."""
 
 
 def grid_point(index: Ints) -> tuple[Floats, Floats]:
@@ -29,19 +33,20 @@ def squared_errors_of(answers: Answers, lengths: Sequence[int]) -> Floats:
     evidence, _, said_cause, asked = answers.some(np.s_[:, : lengths[-1]])
     people, _, trials = said_cause.shape
     ratios = evidence.reshape(-1, trials)
-    history, example, trial = _histories(ratios)
+    history, example, trial = _histories(ratios.round(_DECIMALS))
     shown, example = np.unique(example, return_inverse=True)
     # A column for each history and answer. Most recur, so Eq. 4 is evaluated far less often than once a trial.
     cases, column = _renumbered(2 * history.reshape(said_cause.shape) + said_cause)
     part = np.searchsorted(lengths, np.arange(said_cause.shape[1]), "right")
     row = (np.arange(people)[:, None] + people * part).repeat(trials)
     counts = csc_array((asked.ravel().astype(float), (row, column.ravel())), (len(lengths) * people, len(cases)))
-    errors = np.empty((len(lengths), people, len(DELTAS), len(GAMMAS)))
-    for d, delta in enumerate(DELTAS):
+
+    def by_gamma(delta: float) -> Floats:
         odds = accumulate(ratios[shown], delta)[example, trial][cases // 2]
-        miss = 1 - p_common_cause(np.where(cases % 2, odds, -odds)[:, None], GAMMAS)
-        errors[:, :, d] = (counts @ np.square(miss, out=miss)).reshape(len(lengths), people, -1).cumsum(0)
-    return errors.reshape(len(lengths), people, -1)
+        miss = p_common_cause(np.where(cases % 2, -odds, odds)[:, None], GAMMAS)
+        return np.asarray(counts @ np.square(miss, out=miss)).reshape(len(lengths), people, -1).cumsum(0)
+
+    return np.concatenate(in_threads(by_gamma, DELTAS), -1)
 
 
 def _histories(ratios: Floats) -> tuple[Ints, Ints, Ints]:

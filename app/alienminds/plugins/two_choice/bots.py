@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from alienminds import bayes
-from alienminds.bayes.two_choice.evidence import accumulate, counting_heuristic, with_lapses
+from alienminds.bayes.models.parameters import with_lapses
+from alienminds.bayes.two_choice.evidence import accumulate, counting_heuristic
 from alienminds.bayes.two_choice.fitting import RULES
 from alienminds.engine.learners import read_parameters, require_learner
 from alienminds.engine.phase import Player, PlayerMaker

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from alienminds import bayes
+from alienminds.bayes.models.parameters import with_lapses
 from alienminds.bayes.numerics import first_least
 from alienminds.bayes.trials import Bools, Floats, Ints
 from alienminds.bayes.two_choice import fitting
 from alienminds.bayes.two_choice.clustering import cluster
-from alienminds.bayes.two_choice.evidence import with_lapses
 from alienminds.bayes.two_choice.least_squares import squared_errors
 from alienminds.engine.learners import read_parameters, varied_lapses
 from alienminds.engine.run import Json

@@ -148,14 +148,15 @@ class Dataset(Sample):
         self, table: str, column: str, convert: Callable[[str], Any], dtype: DTypeLike, rows: Ints
     ) -> NDArray[Any]:
         """Some rows of a column. `convert` gets each distinct value once, as the text that an export holds."""
-        cells = self.tables[table][column].gather(rows.ravel()).cast(pl.String).fill_null("")
+        cells = self.tables[table][column].gather(rows.ravel())
         distinct, converted = cells.unique(maintain_order=True), []
-        for text in distinct:
+        for text in distinct.cast(pl.String).fill_null(""):
             try:
                 converted.append(convert(text))
             except (ValueError, KeyError):
                 raise Refusal(f"The {table} table cannot have {text[:80]!r} in its column {column}.") from None
-        positions = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+        numbers = pl.int_range(len(distinct), eager=True)
+        positions = cells.to_physical().replace_strict(distinct.to_physical(), numbers).to_numpy()
         found: NDArray[Any] = np.array(converted, dtype)[positions.reshape(rows.shape)]
         return found
 
