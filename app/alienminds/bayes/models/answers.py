@@ -101,16 +101,16 @@ def conservative_forgetful(s: Drawings, at: Ints, theta: Values, eta: Values, fo
     beliefs = np.stack([belief.T for belief in leaders.beliefs], 1).astype(np.float32)
     beliefs[beliefs < 1e-20] = 0  # Subnormal numbers are slow.
     extra = np.subtract(eta, 1, dtype=np.float32) if s.previous.any() else np.zeros(1, np.float32)
-
-    def logs(rows: slice) -> Logs:
+    # This is the order in memory that `log_softmax` gives, so that its results are copied in long stretches.
+    logs = np.empty((len(theta), at.shape[1], len(at), len(extra), len(forgetting)), np.float32).swapaxes(0, 2)
+    for rows in row_slices(len(at), len(beliefs) * len(extra) * len(forgetting)):
         own = np.ascontiguousarray(beliefs[..., rows])[:, None]
         copies = np.add(own * leaders.marked[rows].T[:, None, None] * extra[:, None, None], own, order="C")
         totals = copies.sum(0)
         totals += leaders.rest(rows)
         copies /= totals
-        return log_softmax(copies, leaders.at[rows], theta, leaders.others(rows, totals))
-
-    return np.concatenate(list(map(logs, row_slices(len(at), len(beliefs) * len(extra) * len(forgetting)))))
+        logs[rows] = log_softmax(copies, leaders.at[rows], theta, leaders.others(rows, totals))
+    return logs
 
 
 @ANSWER.add(RHO, LAPSE, applies=_is_drawn_freely, needs=_FREELY)

@@ -24,7 +24,7 @@ from .softmax import Logs, log_softmax
 
 _LEAST_LOG = -80
 """Single precision holds no smaller chance."""
-_RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 128, 100_000
+_RESPONSES_AT_ONCE, _NUMBERS_AT_ONCE = 64, 100_000
 _ROUNDS_FOR_PREDICTIONS, _GOLDEN_RATIO = 50, 0.618034
 _FLAT = 1e-3
 """Log likelihoods this close fit alike."""
@@ -318,7 +318,7 @@ class AnswerFitter(Fitter):
             for answers, logs in found:
                 self._add(model, answers.parts, logs[answers.answered], networks)
             self._count(model, person, np.ones(len(person), bool))
-            probed[model.name] = [(answers.rows, logs[:, : probes.shape[1]].copy("K")) for answers, logs in found]
+            probed[model.name] = [(answers.rows, logs[:, : probes.shape[1]]) for answers, logs in found]
         if self._wanted == "everything":
             self._batches.append((person, networks, probed))
 

@@ -13,7 +13,7 @@ from alienminds.bayes.models.costs import seconds_to_model
 from alienminds.engine.blocks import Blocks
 from alienminds.engine.frames import Frame, Tables
 from alienminds.engine.phase import PlayerMaker, Wanted
-from alienminds.engine.record import Belief, Column, Performance, Record, Response, timing_frame
+from alienminds.engine.record import TIMING, Belief, Column, Performance, Record, Response, timing_frame
 from alienminds.engine.run import Json, Step
 from alienminds.engine.steps import block_stimuli
 
@@ -133,9 +133,8 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         answers = {seen: given.answer for seen, given in self._responses(record, number, Answer.kind).items()}
         tests = [test for seen, test in choices.items() for _ in range(task.intervention_schedule[seen])]
         world = task.world_with(drawn["candidates"]) if "candidates" in drawn else task.world
-        seen = stimuli.trials_seen(
-            self.task.process, record.stimuli, number, tests, len(self._responses(record, number, Trial.kind))
-        )
+        count = sum(map(record.responses.__contains__, self._names[number, Trial.kind].values()))
+        seen = stimuli.trials_seen(task.process, record.stimuli, number, tests, count)
         schedule = self._schedule.stopped_after(length)
         return Block(record.participant, number, world, drawn["networks"], schedule, *seen, choices, answers)
 
@@ -197,9 +196,12 @@ class NetworkBlocks(Blocks[ZapperSettings]):
             each = zip(blocks, self._each(blocks, owners, kind), strict=True)
             return [own.get(seen) for block, own in each for seen in range(first_seen, first_seen + len(block.shown))]
 
-        trials = [response for own in self._each(blocks, owners, Trial.kind) for response in own.values()]
-        frame = trial_frame(blocks, self._shown) | timing_frame(trials, wanted)
-        frame["zap_rt_ms"] = [response and response.rt_ms for response in by_trial(Zap.kind, 0)]
+        frame = trial_frame(blocks, self._shown)
+        if any(column.name in wanted for column in TIMING):
+            trials = [response for own in self._each(blocks, owners, Trial.kind) for response in own.values()]
+            frame |= timing_frame(trials, wanted)
+        if "zap_rt_ms" in wanted:
+            frame["zap_rt_ms"] = [response and response.rt_ms for response in by_trial(Zap.kind, 0)]
         if self.task.answers == "after_each":
             answers = by_trial(Answer.kind, 1)
             frame["response"] = [response and response.answer for response in answers]

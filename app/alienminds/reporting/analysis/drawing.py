@@ -39,6 +39,7 @@ _STYLE: dict[Any, Any] = {
     "legend.fontsize": 7,
     "lines.linewidth": 1.0,
     "lines.markersize": 3.5,
+    "pdf.compression": 1,
     "svg.fonttype": "none",
     "svg.hashsalt": "alienminds",
 }

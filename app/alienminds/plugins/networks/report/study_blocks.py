@@ -65,11 +65,15 @@ def read_blocks(dataset: Dataset, cohort: Cohort) -> Iterator[Block]:
             )
 
 
+def _wrong_tests(participant: int | str) -> Refusal:
+    return Refusal(f"The zapped trials of participant {participant} are not those that the settings give.")
+
+
 def _checked(block: Block, tests: list[str]) -> Block:
     """`tests` are those of the table, where a trial with nothing fixed can be a free test of that name."""
     schedule = block.schedule
     if "" in block.choices.values() or {*tests[: schedule.observed]} - {"", "none"}:
-        raise Refusal(f"The zapped trials of participant {block.participant} are not those that the settings give.")
+        raise _wrong_tests(block.participant)
     if "" in block.answers.values():
         raise Refusal(f"Block {block.number} of participant {block.participant} lacks an answer.")
     return block
@@ -103,7 +107,6 @@ def _trials(dataset: Dataset, task: Zapper, world: bayes.World, rows: Ints) -> t
     fixed = dataset.read("trials", "zapped", partial(zap_code, nodes=world.visible), np.intp, rows)
     indices = indices_of(fixed, (words == "0") & world.mechanism.switches_off, world.tests)
     if (unknown := (indices == bayes.NO_ZAP) & (fixed != 0)).any():
-        participant = dataset.read("trials", "participant", int, int, rows[unknown])[0]
-        raise Refusal(f"The zapped trials of participant {participant} are not those that the settings give.")
-    hidden = f" {UNSEEN_WORD}" * (world.nodes - world.visible)
-    return [" ".join(trial) + hidden for trial in words.tolist()], np.array([*world.zaps, ""], object)[indices].tolist()
+        raise _wrong_tests(dataset.read("trials", "participant", int, int, rows[unknown])[0])
+    by_node = words.T.tolist() + [[UNSEEN_WORD] * len(rows)] * (world.nodes - world.visible)
+    return list(map(" ".join, zip(*by_node, strict=True))), np.array([*world.zaps, ""], object)[indices].tolist()
