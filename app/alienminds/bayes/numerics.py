@@ -58,5 +58,8 @@ def drawn_index(ends: Floats, rng: np.random.Generator) -> Ints:
 
 
 def logistic(log_odds: ArrayLike) -> Floats:
+    odds_against = np.asarray(np.negative(log_odds, dtype=float))
     with np.errstate(over="ignore"):  # Odds too small for a float give 0.
-        return np.asarray(1 / (1 + np.exp(-np.asarray(log_odds, float))))
+        np.exp(odds_against, out=odds_against)
+    odds_against += 1
+    return np.asarray(np.divide(1, odds_against, out=odds_against))

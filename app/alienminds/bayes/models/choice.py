@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from ..inference.forecasts import Forecast, entropy
 from ..inference.history import History
 from ..inference.world import World
-from ..numerics import TIE, all_within, peak, sums
+from ..numerics import TIE, all_within, peak, softmax, sums
 from ..trials import Bools, Floats
 from .hypothesis_tests import entropy_after_test
 from .lookahead import MOST_TESTS_AHEAD, can_plan, entropy_after_plan
@@ -142,9 +142,7 @@ def sharpness(scale: Parameter, value: float) -> float:
 
 def choose(worth: Floats, beta: float) -> Floats:
     short = peak(worth) - worth
-    weights: Floats = np.exp(np.where(short > TIE, -inf, 0 * short) if beta == inf else short * -beta)
-    weights /= sums(weights)
-    return weights
+    return softmax(np.where(short > TIE, -inf, 0 * short) if beta == inf else short * -beta, best=np.zeros(1))
 
 
 @CHOICE.add()

@@ -52,3 +52,8 @@ and never one person's own fit."""
 def with_lapses(chance: ArrayLike, lapse: ArrayLike, options: int = 2) -> Floats:
     """The chance of a response from someone who guesses among so many options on a share `lapse` of the trials."""
     return np.asarray(np.subtract(1, lapse) * chance + np.divide(lapse, options))
+
+
+def bic(log_likelihood: Floats, parameters: ArrayLike, responses: ArrayLike) -> Floats:
+    """The Bayesian information criterion, for so many free parameters and responses."""
+    return np.asarray(np.multiply(parameters, np.log(np.maximum(responses, 1))) - 2 * log_likelihood)

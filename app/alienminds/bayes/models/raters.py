@@ -13,7 +13,7 @@ from ..numerics import TIE, first_least
 from ..ratings import power_law
 from ..resampling import divide
 from ..trials import Floats, Ints
-from .parameters import Parameter, half_octaves
+from .parameters import Parameter, bic, half_octaves
 
 NOISE = Parameter("noise", "SD", 0, (), most=10_000)
 GAMMAS = np.array(half_octaves(-6, 6))
@@ -100,4 +100,4 @@ def _scored(parameters: dict[str, Floats], variance: Floats, problems: int) -> R
     noise = np.maximum(variance, _LEAST_VARIANCE)
     log_likelihood = -problems / 2 * (np.log(2 * np.pi * noise) + variance / noise)
     parameters = parameters | {NOISE.name: np.sqrt(noise)}
-    return RaterFits(parameters, log_likelihood, len(parameters) * np.log(problems) - 2 * log_likelihood)
+    return RaterFits(parameters, log_likelihood, bic(log_likelihood, len(parameters), problems))

@@ -11,7 +11,7 @@ from ..numerics import softmax
 from ..resampling import FEWEST_PEOPLE
 from ..statistics import LEVEL, critical_t
 from ..trials import Bools, Floats, Ints
-from .fits import PersonFits
+from .fitter import PersonFits
 from .model import Model
 from .parameters import POSSIBLE_LAPSE
 from .priors import Prior, fit_prior, pool

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..graphs.networks import COMMON_CAUSE, COMMON_EFFECT
 from ..inference.world import World
-from ..numerics import TIE
+from ..numerics import TIE, logistic
 from ..trials import Bools, Floats, Ints
 
 
@@ -44,11 +44,9 @@ def p_common_cause(odds: ArrayLike, gamma: ArrayLike = 1.0) -> Floats:
     if np.isnan(phi).any():
         raise ValueError("The log odds hold NaN.")
     with np.errstate(invalid="ignore", over="ignore"):
-        chance = np.asarray(np.where(np.abs(phi) <= TIE, 0, -phi) * sensitivity)
-        chance[np.isnan(chance)] = 0  # No evidence, or no sensitivity, outweighs an infinity of the other.
-        np.exp(chance, out=chance)
-    chance += 1
-    return np.divide(1, chance, out=chance)[()]
+        weighed = np.asarray(np.where(np.abs(phi) <= TIE, 0, phi) * sensitivity)
+    weighed[np.isnan(weighed)] = 0  # No evidence, or no sensitivity, outweighs an infinity of the other.
+    return logistic(weighed)[()]
 
 
 def counting_heuristic(words: Ints) -> Bools:

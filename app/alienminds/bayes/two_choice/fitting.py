@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inference.world import World
-from ..models.parameters import LAPSE, Parameter, with_lapses
+from ..models.parameters import LAPSE, Parameter, bic, with_lapses
 from ..numerics import TIE, first_least
 from ..slices import in_threads, slices
 from ..trials import Bools, Floats, Ints
@@ -92,7 +92,6 @@ def fit_answers(answers: Answers) -> Fits:
     chances = np.stack([np.full(said_cause.shape, 0.5), counting, bayesian], 1)
     of_answers = np.where(said_cause[:, None], chances, 1 - chances)
     log_likelihood = np.log(np.where(asked[:, None], of_answers, 1)).sum((2, 3))
-    penalties = np.array([len(free) for free in RULES.values()]) * np.log(asked.sum((1, 2)))[:, None]
     return Fits(
         {
             "guessing": {},
@@ -102,7 +101,7 @@ def fit_answers(answers: Answers) -> Fits:
         {name: _interval(profile, grid) for (name, grid), profile in zip(GRIDS.items(), profiles, strict=True)},
         chances,
         log_likelihood,
-        penalties - 2 * log_likelihood,
+        bic(log_likelihood, [len(free) for free in RULES.values()], asked.sum((1, 2))[:, None]),
     )
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from alienminds.bayes.models.batch import Batch
-from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, Fitter
+from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter
+from alienminds.bayes.models.fitter import Fitter
 from alienminds.engine.fits import ModelFit, fits_frame
 from alienminds.engine.frames import Frame
 

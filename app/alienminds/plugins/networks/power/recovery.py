@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from alienminds.bayes.models.answers import ANSWER
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.models.choice import CHOICE
-from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter, Fitter
+from alienminds.bayes.models.fits import AnswerFitter, ChoiceFitter
+from alienminds.bayes.models.fitter import Fitter
 from alienminds.bayes.models.learners import Learner
 from alienminds.bayes.models.model import Model, ModelFailed
 from alienminds.bayes.resampling import divide

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from alienminds.bayes import statistics
-from alienminds.bayes.models.fits import Fitter, PersonFits
+from alienminds.bayes.models.fitter import Fitter, PersonFits
 from alienminds.bayes.models.model import Model, Models
 from alienminds.bayes.models.priors import fit_prior
 from alienminds.bayes.models.verdicts import Comparison, Leads, compare, population_values
