@@ -11,7 +11,7 @@ from alienminds.engine.blocks import Blocks
 from alienminds.engine.instructions import Instructions
 from alienminds.engine.pretest import Pretest, picked
 from alienminds.engine.record import BLOCK, PARTICIPANT, Column, Performance
-from alienminds.engine.steps import BlockStep, Pick
+from alienminds.engine.steps import BlockStep, Percent, Pick
 from alienminds.engine.task import TASKS, Task
 from alienminds.registry import load_plugins
 from alienminds.reporting.analysis.analysis import Choices
@@ -171,3 +171,14 @@ def test_a_new_task_has_the_same_mean_time_from_the_database_and_from_its_export
         stored = from_database(connection, study, "simulated")
     for dataset in (stored, from_folder(tmp_path / "export")):
         assert analyse(dataset, Choices())["means"]["rt_ms"][0] == 1500
+
+
+def test_a_percentage_has_a_plain_answer_that_it_accepts():
+    step = Percent("sure")
+    assert step.check(step.plain_answer()) == 50
+
+
+def test_a_study_without_a_title_gets_its_tasks():
+    given = [{"task": "two_choice"}, {"task": "break"}, {"task": "two_choice", "title": "Ours"}]
+    titles = [parse_settings(values).options.title for values in given]
+    assert titles == ["The alien mind readers", "A research study", "Ours"]

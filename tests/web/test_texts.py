@@ -11,7 +11,9 @@ from alienminds.collection.studies import demo_study
 from alienminds.reporting.exports.downloads import write_download
 from alienminds.store.schema import versions
 from alienminds.store.studies import find_study
+from alienminds.studies.settings import parse_settings, stored_settings
 from alienminds.studies.text import TEXT
+from alienminds.web.admin.texts.entries import Scope
 from tests.support.commands import results
 from tests.support.form import Form
 from tests.support.helpers import edit, open_study, sql
@@ -161,3 +163,11 @@ def test_a_study_of_devices_is_not_offered_the_aliens_story(admin, database):
     assert ("zap" in words, "alien" in words, "switch on" in words) == (False, False, True)
     edit(database, conditions={"lights": {}, "minds": {"mechanism": "copy", "tests": "one"}})
     assert "mind zapper" in boxes(admin)["text.guide_zapper_each__aliens"]
+
+
+@pytest.mark.parametrize("preset", ["rates", "exp1", "devices"])
+def test_a_kept_text_is_listed_only_where_it_is_shown(preset):
+    """Versions of every task were once stored with this text, which only the network task shows."""
+    stored = parse_settings({"preset": preset}).stored()
+    stored["standard_text"] = stored["standard_text"] | {"last_trial": "The last trial"}
+    assert ("text.last_trial" in Scope(stored_settings(stored)).entries) == (preset == "devices")

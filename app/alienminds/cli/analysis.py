@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..store.data_kinds import DATA_KINDS
 from .plugins import report_options
-from .shared import pairs_option, seed_option, set_option, tune_process
+from .shared import other_kinds, pairs_option, seed_option, set_option, tune_process
 
 if TYPE_CHECKING:
     from ..reporting.analysis.dataset import Dataset
@@ -39,7 +40,7 @@ class _Analyze(click.Command):
 
 @click.command(cls=_Analyze)
 @click.argument("source", metavar="(SLUG | EXPORT_DIR | FILE)")
-@click.option("--data", type=click.Choice(["real", "preview", "simulated"]), help="[default: real, or the export's]")
+@click.option("--data", type=click.Choice(DATA_KINDS), help="[default: real, or the export's]")
 @set_option("For a file: a setting of the task that it has no column for. May be repeated.")
 @click.option("--sheet", help="For a file: the sheet to read, if a workbook has trials on several.")
 @_OUT
@@ -110,7 +111,7 @@ def _dataset(source: str, data: str | None) -> "Dataset":
     log_export(database, COMMAND_LINE, study.slug, f"the report of {data} data")
     database.engine.dispose()
     if counts and data not in counts:
-        others = " and ".join(f"{count} {kind}" for kind, count in sorted(counts.items()))
+        others = other_kinds(counts, data)
         click.echo(f"The study has no {data} participants, but it has {others} (see --data).", err=True)
     return dataset
 
@@ -152,10 +153,9 @@ def plan(
         raise Refusal("Give either a study or --preset.")
     if slug:
         from ..store.migrate import existing_database
-        from ..store.studies import find_study
+        from ..store.studies import load_study
 
-        with (database := existing_database()).read() as connection:
-            settings = find_study(connection, slug).settings
+        settings = load_study(database := existing_database(), slug).settings
         database.engine.dispose()
     else:
         settings = parse_settings({"preset": preset})

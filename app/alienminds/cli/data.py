@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from .shared import set_option, tune_process
+from ..store.data_kinds import DATA_KINDS
+from .shared import echo_notes, other_kinds, set_option, tune_process
 
 
 @click.command()
@@ -40,15 +41,14 @@ def simulate(
             bots.simulate(database, slug, participants, learner, changes, seed=seed, url=url, concurrency=concurrency)
     except ModelFailed as error:
         raise click.ClickException(str(error)) from None
-    for note in notes:
-        click.echo(note, err=True)
+    echo_notes(notes)
     click.echo(f"Simulated participants added to {slug}: {participants}. Export them with --data simulated.")
 
 
 @click.command()
 @click.argument("slug")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
-@click.option("--data", default="real", show_default=True, type=click.Choice(["real", "preview", "simulated"]))
+@click.option("--data", default="real", show_default=True, type=click.Choice(DATA_KINDS))
 @click.option("--table", "tables", multiple=True, help="Write only this table, such as trials. May be repeated.")
 def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     """Write the responses and model predictions of the study SLUG as a Psych-DS folder."""
@@ -57,7 +57,7 @@ def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     from ..reporting.exports.psychds import write_folder
     from ..reporting.quotas import participant_counts
     from ..store.migrate import existing_database
-    from ..store.studies import DATA_KINDS, find_study
+    from ..store.studies import find_study
 
     database = existing_database()
     with database.read() as connection:
@@ -65,7 +65,7 @@ def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
         counts = participant_counts(connection, study)
         write_folder(connection, study, data, out, tables)
     log_export(database, COMMAND_LINE, study.slug, f"the dataset of {data} data")
-    others = " and ".join(f"{counts.get(kind, 0)} {kind}" for kind in DATA_KINDS if kind != data)
+    others = other_kinds(counts, data)
     click.echo(
         f"Exported {counts.get(data, 0)} {data} participants to {out}. The study also has {others} (see --data)."
     )

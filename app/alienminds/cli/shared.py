@@ -4,7 +4,7 @@ import atexit
 import gc
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ import click
 from ..notes import gathering_notes
 from ..pairs import read_pairs
 from ..progress import Progress, ignore_progress
+from ..store.data_kinds import DATA_KINDS
 from ..tuning import tune_for_analysis
 
 _BESIDE_THE_LABEL = 48
@@ -23,6 +24,11 @@ _BESIDE_THE_LABEL = 48
 def echo_notes(notes: Iterable[str]) -> None:
     for note in notes:
         click.echo(f"Note: {note}", err=True)
+
+
+def other_kinds(counts: Mapping[str, int], data: str) -> str:
+    """How many participants a study has of the kinds that were not asked for."""
+    return " and ".join(f"{counts.get(kind, 0)} {kind}" for kind in DATA_KINDS if kind != data)
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:

@@ -19,7 +19,6 @@ from .schema import studies, versions
 
 Result = TypeVar("Result")
 
-DATA_KINDS = ("real", "preview", "simulated")
 DELETED = "deleted"
 """The state of a study whose rows are still being removed. Nothing but that work may find it."""
 DEMONSTRATION = "try-simulated-data"

@@ -3,7 +3,7 @@
 A key such as `name__trait` is a variant, and traits.py says when each trait holds.
 """
 
-from alienminds.plugins.ratings.text import SCALE_TEXT
+from alienminds.engine.scale import SCALE_TEXT
 
 SHARED = {
     "check_direction": "What does this arrow mean?",

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from alienminds.engine.scale import SCALE_LABELS
 from alienminds.engine.text_groups import TextGroup
-from alienminds.plugins.ratings.text_groups import SCALE
 
 from .settings import ZapperSettings
 
@@ -25,7 +25,7 @@ def zapper_groups(task: ZapperSettings) -> Iterator[TextGroup]:
         "low_confidence": "The low end of the scale",
         "high_confidence": "The high end of the scale",
     }
-    yield TextGroup("Confidence", confidence | SCALE | {"submit": "Button to submit"}, task.confidence)
+    yield TextGroup("Confidence", confidence | SCALE_LABELS | {"submit": "Button to submit"}, task.confidence)
     feedback = {
         "feedback_right": "Heading after a right answer",
         "feedback_wrong": "Heading after a wrong answer",

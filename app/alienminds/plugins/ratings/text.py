@@ -1,11 +1,7 @@
 """What participants read in the rating tasks. The cover story is all here, so a study can replace it."""
 
-SCALE_TEXT = {
-    "rating_none": "No rating yet",
-    "rating_hint": "Press the line, or use the arrow keys.",
-    "rating_empty": "Choose a point on the line first.",
-}
-"""What scale.js says, in any task that shows it."""
+from alienminds.engine.scale import SCALE_TEXT
+
 RATING_TEXT = SCALE_TEXT | {
     "rating_submit": "Submit",
     "block_first_note": "Well done, you are ready. Here is the first one.",

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
+from alienminds.engine.scale import SCALE_LABELS
 from alienminds.engine.text_groups import TextGroup
 
 from .text import CONTINGENCY_TEXT
 
 _EVIDENCE, _RATING = "Evidence", "Rating"
-SCALE = {
-    "rating_hint": "How to use the scale",
-    "rating_none": "The scale before a rating, for screen readers",
-    "rating_empty": "After submitting with no rating",
-}
 _CAUSE = {"cause_present": "With the cause", "cause_absent": "Without the cause"}
 
 
@@ -21,7 +17,7 @@ def rating_group(question: str, ends: str) -> TextGroup:
         f"low_{ends}": "The low end of the scale",
         f"high_{ends}": "The high end of the scale",
     }
-    return TextGroup(_RATING, asking | SCALE | {"rating_submit": "Button to submit"})
+    return TextGroup(_RATING, asking | SCALE_LABELS | {"rating_submit": "Button to submit"})
 
 
 def contingency_groups(presentation: str, framing: str, question: str) -> Iterator[TextGroup]:

@@ -12,8 +12,8 @@ from ...engine.record import BLOCK, PARTICIPANT, Column
 from ...reporting.analysis.numbers import counted
 from ...reporting.dashboard.standing import Standing
 from ...reporting.ledger import money
+from ...store.data_kinds import DATA_KINDS
 from ...store.health import storage_warning
-from ...store.studies import DATA_KINDS
 from ...studies.flags import FLAGS
 from ...studies.presets import presets_by_family
 from ...studies.recruiters import SOURCES

@@ -12,9 +12,9 @@ from ...collection.audit import log_export
 from ...errors import Forbidden, NotFound, Refusal
 from ...reporting.exports.downloads import DOWNLOADS, write_download
 from ...reporting.exports.psychds import data_file
+from ...store.data_kinds import DATA_KINDS
 from ...store.files import DOWNLOADING
 from ...store.home import home
-from ...store.studies import DATA_KINDS
 from ..context import database, study_named
 from .access import me
 from .shared import as_download, chosen_data, study_page

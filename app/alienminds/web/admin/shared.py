@@ -11,8 +11,9 @@ from sqlalchemy import Connection
 from ...collection.payments import enter_earnings
 from ...errors import NotFound, Refusal
 from ...reporting.quotas import participant_counts
+from ...store.data_kinds import DATA_KINDS
 from ...store.database import if_writable
-from ...store.studies import DATA_KINDS, Study, read_study
+from ...store.studies import Study, read_study
 from ..context import database
 from .waiting import run_for_page
 

@@ -1,16 +1,13 @@
 /** The blicket task's screens. */
 
-import { endLabels, ratingHint, ratingLine } from "alienminds/plugins/ratings/rating_parts.js";
 import { actions, button, card, config, counter, heading, speak, submitButton, words } from "alienminds/run/page.js";
-import { loadSliderStyles } from "alienminds/run/slider.js";
+import { endLabels, ratingHint, ratingLine } from "alienminds/run/scale.js";
 import { draftOf } from "alienminds/run/storage.js";
 import { h, pause } from "alienminds/shared/dom.js";
 import { bench, drawMachine, earlierTests, FLIGHT_MS, testTile } from "./machine.js";
 import { among, drawToy, nameOf } from "./objects.js";
 
 /** @typedef {import("./objects.js").Toy} Toy */
-
-await loadSliderStyles();
 
 /** Before the objects move, and again before the machine answers. */
 const PAUSE_MS = 250;

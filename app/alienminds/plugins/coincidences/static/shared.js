@@ -5,7 +5,7 @@ import { options } from "alienminds/run/views.js";
 
 // A plain import would keep the style sheet waiting until the scale had loaded.
 const [{ rating, scale }] = await Promise.all([
-	import("alienminds/plugins/ratings/scale.js"),
+	import("alienminds/run/scale.js"),
 	loadStyles(new URL("coincidences.css", import.meta.url)),
 ]);
 

@@ -9,7 +9,7 @@ import { sheet } from "./tiles.js";
 
 // A plain import would keep the style sheet waiting until the scale had loaded.
 const [{ scale }] = await Promise.all([
-	import("alienminds/plugins/ratings/scale.js"),
+	import("alienminds/run/scale.js"),
 	loadStyles(new URL("confidence.css", import.meta.url)),
 ]);
 

@@ -1,9 +1,9 @@
 /** Cases with and without the cause, one at a time or in one picture. */
 
 import { actions, card, config, counter, heading, nextButton, words } from "alienminds/run/page.js";
+import { rating, scale } from "alienminds/run/scale.js";
 import { options } from "alienminds/run/views.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { rating, scale } from "./scale.js";
 import { causeSign, causeWords, groups, sign } from "./signs.js";
 
 const DROP = "M0-21C6-11 15-3 15 7A15 15 0 0 1-15 7C-15-3-6-11 0-21z";

@@ -1,9 +1,9 @@
 /** Particle counts with the field on and off. */
 
 import { heading, words } from "alienminds/run/page.js";
+import { rating, scale } from "alienminds/run/scale.js";
 import { options } from "alienminds/run/views.js";
 import { h, svg } from "alienminds/shared/dom.js";
-import { rating, scale } from "./scale.js";
 import { causeSign, groups, sign, tint } from "./signs.js";
 
 const CRYSTAL = "M0-21 13-8 9 19H-9L-13-8z";

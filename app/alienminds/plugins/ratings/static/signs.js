@@ -1,7 +1,9 @@
 /** Plain signs for a cause and an effect, which suit whatever cover story a study gives them. */
 
-import { words } from "alienminds/run/page.js";
+import { loadStyles, words } from "alienminds/run/page.js";
 import { h, svg } from "alienminds/shared/dom.js";
+
+await loadStyles(new URL("ratings.css", import.meta.url));
 
 /** @type {(kind: string, ...parts: Node[]) => SVGElement} */
 export const sign = (kind, ...parts) =>

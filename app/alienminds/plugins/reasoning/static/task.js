@@ -1,7 +1,7 @@
 /** The screens of the reasoning task: the chances, and a rating for each question. */
 
-import { rating, scale } from "alienminds/plugins/ratings/scale.js";
 import { actions, card, config, heading, loadStyles, nextButton, words } from "alienminds/run/page.js";
+import { rating, scale } from "alienminds/run/scale.js";
 import { h } from "alienminds/shared/dom.js";
 import { inState, picture, variables } from "./picture.js";
 

@@ -1,12 +1,31 @@
-/** The rating: a slider with its value above it, and the meaning of its ends below. */
+/** A rating from 0 to 100: a slider with its value above it, and the meaning of its ends below. */
 
-import { card, counter, loadStyles, plain, submitButton, words } from "alienminds/run/page.js";
-import { loadSliderStyles } from "alienminds/run/slider.js";
-import { draftOf } from "alienminds/run/storage.js";
-import { h } from "alienminds/shared/dom.js";
-import { endLabels, ratingHint, ratingLine } from "./rating_parts.js";
+import { h } from "../shared/dom.js";
+import { card, counter, plain, submitButton, words } from "./page.js";
+import { loadSliderStyles, slider } from "./slider.js";
+import { draftOf } from "./storage.js";
 
-await Promise.all([loadSliderStyles(), loadStyles(new URL("ratings.css", import.meta.url))]);
+await loadSliderStyles();
+
+/**
+ * A slider, and the element that shows its value.
+ * @param {string} name What a screen reader says before the meaning of the ends.
+ * @param {string} ends Names the texts of the two ends.
+ * @param {number | undefined} value
+ * @param {(value: number | undefined) => void} onChange
+ */
+export function ratingLine(name, ends, value, onChange) {
+	const label = `${name} 0: ${plain(`low_${ends}`)}. 100: ${plain(`high_${ends}`)}.`;
+	return slider(label, plain("rating_none"), value, onChange);
+}
+
+/** @param {string} ends */
+export function endLabels(ends) {
+	const labels = [h("span", {}, "0: ", ...words(`low_${ends}`)), h("span", {}, "100: ", ...words(`high_${ends}`))];
+	return h("div", { class: "ends" }, ...labels);
+}
+
+export const ratingHint = () => h("p", { class: "hint", role: "status" }, ...words("rating_hint"));
 
 /** @typedef {{question: string, ends: string}} ScaleTexts The keys of the question's text, and of those of the two ends. */
 
