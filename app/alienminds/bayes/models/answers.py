@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ..graphs.candidates import every_network
 from ..inference.schedule import Schedule
 from ..inference.world import World
+from ..node_sets import sets_of
 from ..slices import row_slices
 from ..trials import Floats, Ints
 from . import parameters
@@ -118,7 +119,7 @@ def endorsement(s: Drawings, at: Ints, rho: Values) -> Logs:
     """With chance rho, a node that was fixed on is linked to the free nodes that came on, and cut from the rest."""
     candidates, before = s.world.candidates, s.previous.argmax(1)
     on, lit, unlit = s.latest_trial
-    on_set, lit_set = (marks @ (1 << np.arange(candidates.nodes))[:, None] for marks in (on, lit))
+    on_set, lit_set = (sets_of(marks)[:, None] for marks in (on, lit))
     parents = (candidates.parents[before] | on_set * lit) & ~(on_set * unlit) & ~(lit_set * on)
     endorsed = candidates.find(parents)
     endorsed = np.where(endorsed < 0, before, endorsed)  # It would have had a loop.

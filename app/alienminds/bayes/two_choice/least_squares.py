@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ..inference.world import World
+from ..numbering import distinct_keys
 from ..slices import in_threads
 from ..trials import Bools, Floats, Ints
 from .evidence import accumulate, p_common_cause
@@ -36,7 +37,7 @@ def squared_errors_of(answers: Answers, lengths: Sequence[int]) -> Floats:
     history, example, trial = _histories(ratios.round(_DECIMALS))
     shown, example = np.unique(example, return_inverse=True)
     # A column for each history and answer. Most recur, so Eq. 4 is evaluated far less often than once a trial.
-    cases, column = _renumbered(2 * history.reshape(said_cause.shape) + said_cause)
+    cases, column = distinct_keys(2 * history.reshape(said_cause.shape) + said_cause, 2 * len(trial))
     part = np.searchsorted(lengths, np.arange(said_cause.shape[1]), "right")
     row = (np.arange(people)[:, None] + people * part).repeat(trials)
     counts = csc_array((asked.ravel().astype(float), (row, column.ravel())), (len(lengths) * people, len(cases)))
@@ -56,14 +57,8 @@ def _histories(ratios: Floats) -> tuple[Ints, Ints, Ints]:
     history, so_far = np.empty_like(symbols), np.zeros(len(symbols), dtype=np.intp)
     examples: list[Ints] = []
     for trial in range(ratios.shape[1]):
-        distinct, so_far = _renumbered(so_far * len(kinds) + symbols[:, trial])
+        distinct, so_far = distinct_keys(keys := so_far * len(kinds) + symbols[:, trial], int(keys.max()) + 1)
         history[:, trial] = so_far + sum(map(len, examples))
         examples.append(np.empty_like(distinct))
         examples[-1][so_far] = np.arange(len(so_far))
     return history, np.concatenate(examples), np.repeat(np.arange(len(examples)), [len(e) for e in examples])
-
-
-def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
-    """As `np.unique` with its inverse, for numbers small enough to count and so not to sort."""
-    used = np.bincount(numbers.ravel()) > 0
-    return np.flatnonzero(used), (used.cumsum() - 1)[numbers]

@@ -11,6 +11,7 @@ from alienminds.bayes.inference.history import History, in_parts
 from alienminds.bayes.inference.schedule import Schedule
 from alienminds.bayes.mechanisms.hidden import UNSEEN_WORD
 from alienminds.bayes.models.batch import Batch
+from alienminds.bayes.numbering import positions_within
 from alienminds.bayes.trials import Ints
 from alienminds.engine.frames import Frame
 from alienminds.engine.record import BLOCK, PARTICIPANT, TIMING, Column
@@ -145,7 +146,7 @@ def trial_frame(blocks: Sequence[Block], shown: Sequence[Column]) -> Frame:
     fixed = {test: " ".join(part[0] for part in test.split() if part != "none") for test in {*tests}}
     return {
         **{name: np.repeat(values, lengths) for name, values in keys(blocks).items()},
-        "trial": np.arange(1, len(lines) + 1) - np.repeat(lengths.cumsum() - lengths, lengths),
+        "trial": positions_within(lengths) + 1,
         "zapped": list(map(fixed.__getitem__, tests)),
         **{column.name: values for column, values in zip(shown, words, strict=True)},
     }
