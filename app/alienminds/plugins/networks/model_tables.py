@@ -117,9 +117,10 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
     """
     import polars as pl
 
-    makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps, "scores": _scores}
+    makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps}
     parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
-    if not (parts or "fits" in wanted or "mixtures" in wanted):
+    scores = {name: np.full(len(blocks), np.nan) for name in SCORES if "scores" in wanted}
+    if not (parts or scores or "fits" in wanted or "mixtures" in wanted):
         return {}
     people, block_keys = numbered_people(blocks), pl.DataFrame(keys(blocks))
     grid = np.zeros((len(people) if "mixtures" in wanted else 0, *GRID))
@@ -132,6 +133,9 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
             grid += batch.mixture_likelihoods(len(people))
         if fitted:
             fitted.add(batch)
+        if scores:
+            for name, values in _scores(batch).items():
+                scores[name][indices] = values
     tables = {name: joined(frames, "index") for name, frames in parts.items()}
     if "mixtures" in wanted:
         owners = np.array([people[block.participant] for block in blocks for _ in block.choices], np.intp)
@@ -140,10 +144,12 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
         tables["mixtures"] = {"participant": np.array(list(people))[choosers], "choices": counts, **fits}
     if fitted:
         tables["fits"] = fitted.table()
+    if scores:
+        tables["scores"] = {**scores}
     return tables
 
 
-def _scores(batch: Batch) -> _Rows:
+def _scores(batch: Batch) -> Frame:
     """Of the first and final answers, and of the ideal observer's at the same moments."""
     assert batch.truth is not None
     candidates, found = batch.world.candidates, Frame()
@@ -154,7 +160,7 @@ def _scores(batch: Batch) -> _Rows:
             exact, links = score_answers(candidates, np.stack([answered, best_shares(ideal)], 1), batch.truth)
             found[f"{which}_score"], found[f"ideal_{which}_score"] = exact.T
             found[f"{which}_link_score"] = links[:, 0]
-    return np.arange(len(batch)), found
+    return found
 
 
 def _texts(texts: Sequence[str], indices: Ints) -> Values:
