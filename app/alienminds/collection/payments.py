@@ -14,7 +14,7 @@ from ..engine.run import Status
 from ..errors import Conflict
 from ..reporting.dashboard.one_participant import points_of
 from ..reporting.ledger import bonus_cents, bonus_rules, ledger, money, not_entered, undecided
-from ..reporting.payments import Route, find_list, next_list, owed, restore_of
+from ..reporting.payments import Route, find_list, next_list, owed, unchecked_restore
 from ..reporting.visits import Stored
 from ..store.database import Database, insert_one
 from ..store.schema import earnings, not_excluded, participants, pay_grants, payment_lists, payments, repricings
@@ -107,7 +107,7 @@ def pay_group(database: Database, who: str, slug: str, standing: str) -> None:
 
 
 def require_checked_ledger(connection: Connection, study: Study) -> None:
-    if (restore := restore_of(connection, study)) and not restore.checked_at:
+    if unchecked_restore(connection, study):
         raise Conflict("This study was restored from a backup. First say under Payments which bonuses were paid since.")
 
 

@@ -74,6 +74,12 @@ def restore_of(connection: Connection, study: Study) -> Stored | None:
     return connection.execute(restores.select().where(restores.c.study_id == study.id)).first()
 
 
+def unchecked_restore(connection: Connection, study: Study) -> Stored | None:
+    """While there is one, no bonus may be listed, as some may have been paid since the backup."""
+    restore = restore_of(connection, study)
+    return restore if restore and not restore.checked_at else None
+
+
 def lists_of(connection: Connection, study: Study) -> Sequence[Stored]:
     totals = func.count().label("people"), func.sum(payments.c.cents).label("cents")
     query = select(payment_lists, *totals).join(payments).where(_list.study_id == study.id)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import tomli_w
+from flask import request
 
 from ...engine.run import Json
 from ...engine.task import YOKED_TO
@@ -33,6 +34,11 @@ def is_under(key: str, path: str) -> bool:
 def rekeyed(reasons: Mapping[str, str], path: str, name: str) -> dict[str, str]:
     """The faults again, with those under a path filed also by the names of their controls."""
     return {**reasons, **{name + key.removeprefix(path): why for key, why in reasons.items() if is_under(key, path)}}
+
+
+def path_of_row(row: str, under: str, name: str, reasons: Mapping[str, str]) -> str:
+    """Where the faults of a named row are filed. One whose name is at fault has no claim to those of that name."""
+    return row.removesuffix(".") if f"{row}name" in reasons else under + request.form.get(f"{row}name", name).strip()
 
 
 def typed_changes(fields: Iterable[FormField], shown: Json, prefix: str = "") -> Json:
@@ -76,6 +82,7 @@ TEMPLATE_GLOBALS = {
     "is_toml": is_toml,
     "box_text": box_text,
     "rekeyed": rekeyed,
+    "path_of_row": path_of_row,
     "typed_rows": typed_rows,
     "YOKED_TO": YOKED_TO,
 }

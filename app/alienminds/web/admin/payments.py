@@ -13,7 +13,7 @@ from ...collection.services import PayingService, paying_service
 from ...errors import Conflict, NotFound, Refusal
 from ...outside_calls import ServiceFault
 from ...reporting.ledger import bonus_cents, ledger, other_rules_in_use, undecided
-from ...reporting.payments import KINDS, Route, checked_list, find_list, lists_of, next_list, owed, restore_of
+from ...reporting.payments import KINDS, Route, checked_list, find_list, lists_of, next_list, owed, unchecked_restore
 from ...store.database import if_writable
 from ...store.studies import Study
 from ...studies.recruiters import WITHOUT_A_SERVICE
@@ -66,7 +66,7 @@ def index(slug: str, error: Refusal | None = None) -> str:
             connected=services,
             next_list=next_list,
             Route=Route,
-            restore=restore_of(connection, study),
+            held_back=unchecked_restore(connection, study),
             error=error,
         )
 
@@ -140,7 +140,7 @@ def show(slug: str, list_id: int) -> str:
         _catch_up(service, row.kind)
     with database().read() as connection:
         found = checked_list(connection, find_list(connection, study, list_id), ledger(connection, study))
-        restore = restore_of(connection, study)
+        held_back = found.row.kind == "bonus" and unchecked_restore(connection, study)
     log_export(database(), me().name, study.slug, f"{found.row.kind} list {list_id}")
     return study_page(
         "payment_list",
@@ -150,7 +150,7 @@ def show(slug: str, list_id: int) -> str:
         Route=Route,
         on_a_service=found.row.source not in WITHOUT_A_SERVICE,
         connected=service,
-        held_back=found.row.kind == "bonus" and restore and not restore.checked_at,
+        held_back=held_back,
     )
 
 
