@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from alienminds.bayes.models.verdicts import _median
+from alienminds.bayes.models.verdicts import grid_median
 
 GRID = (1, 2, 4, 8, 16)
 
 
 @pytest.mark.parametrize("rounding", [-1e-6, 0, 1e-6])
 def test_an_even_split_has_its_median_between_the_halves(rounding):
-    assert _median(GRID, np.array([0.5 + rounding, 0, 0, 0, 0.5])) == 4
+    assert grid_median(GRID, np.array([0.5 + rounding, 0, 0, 0, 0.5])) == 4
 
 
 def test_an_uneven_split_has_the_middle_persons_value():
     rng = np.random.default_rng(1)
     for people in rng.choice(GRID, (50, 21)):
-        assert _median(GRID, (people[:, None] == GRID).mean(0)) == np.median(people)
+        assert grid_median(GRID, (people[:, None] == GRID).mean(0)) == np.median(people)

@@ -1,13 +1,15 @@
 """Quality flags, each with its evidence. They inform the researcher, and never exclude anyone."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection
 
 from ..engine.pretest import pretest_mistakes
+from ..engine.questionnaire import attention_misses
 from ..engine.record import Performance
 from ..engine.steps import BlockStep
+from ..studies.exclusions import Conduct
 from .scores import score_of
 from .visits import Stored, Visit, duration, read_visits
 
@@ -30,6 +32,19 @@ def flags_by_participant(connection: Connection, rows: Sequence[Stored]) -> dict
         for visit in read_visits(connection, pending[start : start + _VISITS_IN_A_BATCH]):
             found[visit.row.id] = flags(visit)
     return found
+
+
+def conduct_of(row: Stored, flags: Collection[str]) -> Conduct:
+    """What the exclusion rules judge, as the participants table gives it. A bot's duration says nothing."""
+    if not row.version_id:
+        return Conduct()
+    seconds = None if row.data == "simulated" else rounded_duration(row)
+    return Conduct(flags, pretest_mistakes(row.notes), seconds, attention_misses(row.notes))
+
+
+def rounded_duration(row: Stored) -> float | None:
+    seconds = duration(row.started_at, row.last_seen_at)
+    return seconds and round(seconds, 1)
 
 
 def flags(visit: Visit, performance: Performance | None = None) -> dict[str, str]:

@@ -55,9 +55,9 @@ class Server:
         self._patience = OUTAGE_SECONDS
         return content
 
-    def play(self, slug: str, signed_pass: str, script: Script, player: Player) -> None:
+    def play(self, slug: str, signature: str, script: Script, player: Player) -> None:
         token = new_token()
-        self.post(f"/s/{slug}?{urlencode({'pass': signed_pass})}", {"token": token})
+        self.post(f"/s/{slug}?{urlencode({'pass': signature})}", {"token": token})
         held = self.post(f"/run/{token}/responses", {"responses": []})["steps"]
         while held:
             holds = held[-1]["seq"] + 1

@@ -69,10 +69,8 @@ def _through_server(server: Server, study: Study, bots: Iterator[Bot], concurren
     secret = secret_key()
 
     def play(bot: Bot) -> None:
-        signed = SignedLink(study=study.id, kind="simulated", condition=bot.condition, seed=bot.stimuli_seed).sign(
-            secret
-        )
-        server.play(study.slug, signed, study.settings.conditions[bot.condition].script, bot.player)
+        link = SignedLink(study=study.id, kind="simulated", condition=bot.condition, seed=bot.stimuli_seed)
+        server.play(study.slug, link.sign(secret), study.settings.conditions[bot.condition].script, bot.player)
 
     pool = ThreadPoolExecutor(concurrency)
     try:

@@ -212,3 +212,7 @@ def _settings(reading: Reading, preset: str | None, unrecorded: Json | None = No
         reading.factors,
         unrecorded,
     )
+
+
+def conditions_of(versions: Iterable[Settings]) -> list[Condition]:
+    return [condition for settings in versions for condition in settings.conditions.values()]

@@ -40,7 +40,7 @@ class Rival(NamedTuple):
         return Rival(model.name, model.title, model.family, model.is_guessing, model.blends)
 
 
-def _median(grid: Sequence[float], weights: Floats) -> float:
+def grid_median(grid: Sequence[float], weights: Floats) -> float:
     """Where people split evenly, it is the grid's value midway between the halves. Rounding would pick either half."""
     lower, upper = np.searchsorted(weights.cumsum() / weights.sum(), [0.5 - _EVEN_WITHIN, 0.5 + _EVEN_WITHIN])
     return grid[int(lower + upper) // 2]
@@ -58,7 +58,7 @@ def population_values(model: Model, fits: PersonFits, prior: Prior) -> dict[str,
         else:
             weights = fit_prior(fits.marginals[:, start : start + len(parameter.grid)]).weights
             start += len(parameter.grid)
-        found[parameter.name] = _median(parameter.grid, weights)
+        found[parameter.name] = grid_median(parameter.grid, weights)
     return found | {
         p.name: np.nan for p, own in zip(model.own_parameters, fits.values.T, strict=True) if np.isnan(own).all()
     }
@@ -129,6 +129,10 @@ class Verdicts(NamedTuple):
     """Marks the models that the best one does not beat, itself included."""
     beats_guessing: Bools
 
+    @property
+    def named(self) -> Bools:
+        return self.clear_winner & ~self.may_differ
+
 
 class Strategies(NamedTuple):
     """Who follows which family, under the pooled prior."""
@@ -176,7 +180,8 @@ class Comparison:
         )
 
     @cached_property
-    def _guessing(self) -> int:
+    def guessing(self) -> int:
+        """Its index among the models."""
         return next(i for i, model in enumerate(self.models) if model.is_guessing)
 
     def verdicts(self, counts: Floats) -> Verdicts:
@@ -187,18 +192,18 @@ class Comparison:
         # Lapses give the pooled prior several times the cells, with which it can fit chance patterns.
         differ = leads.signs(STRICT_LEVEL)[:, -1] < 0 if self.with_lapses else may_differ
         families = np.array([model.family for model in self.models])
-        clear = beaten[:, self._guessing] & (beaten | (families == families[best, None])).all(1)
+        clear = beaten[:, self.guessing] & (beaten | (families == families[best, None])).all(1)
         for blend in (index for index in np.unique(best) if self.models[index].blends):
             clear &= (best != blend) | (counts @ (self.scores - self._split)[:, blend] >= np.log(BLEND_RATIO))
-        return Verdicts(differ, may_differ, clear, best, ~beaten, beaten[:, self._guessing])
+        return Verdicts(differ, may_differ, clear, best, ~beaten, beaten[:, self.guessing])
 
     @cached_property
     def strategies(self) -> Strategies:
         cells = [self.cells[model.name] for model in self.models]
         logs, families = np.hstack(cells), list(dict.fromkeys(model.family for model in self.models))
         owner = np.repeat([families.index(model.family) for model in self.models], [own.shape[1] for own in cells])
-        guessers = families.index(self.models[self._guessing].family)
-        owner[np.sqrt(np.square(logs - cells[self._guessing]).mean(0)) < _LIKE_GUESSING] = guessers
+        guessers = families.index(self.models[self.guessing].family)
+        owner[np.sqrt(np.square(logs - cells[self.guessing]).mean(0)) < _LIKE_GUESSING] = guessers
         posterior = (
             softmax(logs + np.log(self.pooled.weights).astype(logs.dtype))
             @ np.eye(len(families), dtype=logs.dtype)[owner]

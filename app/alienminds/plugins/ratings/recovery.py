@@ -49,9 +49,8 @@ def recovery(comparison: Comparison, truth: str, participants: int, rng: np.rand
     """The share of studies with each verdict. Each study draws its participants from those who were compared."""
     counts = drawn_studies(len(comparison.scores), participants, _STUDIES, rng)
     found, true = comparison.verdicts(counts), [rival.name for rival in comparison.models].index(truth)
-    named = found.clear_winner & ~found.people_differ
+    named, alone = found.named, found.unbeaten.sum(1) == 1
     right = named & found.unbeaten[:, true]
-    alone = found.unbeaten.sum(1) == 1
     return {
         "named": (right & alone).mean(),
         "family": (right & ~alone).mean(),

@@ -17,7 +17,7 @@ from alienminds.engine.learners import read_parameters, varied_lapses
 from alienminds.engine.run import Json
 from alienminds.progress import counting
 from alienminds.reporting.analysis.document import Chart, Data, Grid, Item
-from alienminds.reporting.analysis.drawing import COLOURS, GREY, MARKERS, counting_ticks, panels
+from alienminds.reporting.analysis.drawing import COLOURS, DASHED, MARKERS, counting_ticks, panels
 from alienminds.reporting.analysis.numbers import counted, parameter, plain
 from alienminds.simulation.power.planners import Planner
 
@@ -162,7 +162,7 @@ def _accuracy_chart(results: Json) -> Chart:
         axes.plot(x, ideal, color="black", linestyle=":", marker=".", label="Ideal observer")
         for series, (name, curve) in enumerate(curves.items()):
             axes.plot(x, curve, color=COLOURS[series], marker=MARKERS[series], label=name)
-        axes.axhline(0.5, color=GREY, linestyle="--", linewidth=0.6)
+        axes.axhline(0.5, **DASHED)
         axes.set(ylim=(0.4, 1.02), xlabel="Trial", ylabel="Accuracy")
         counting_ticks(axes, len(ideal))
         axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...bayes.resampling import divide
 from ...bayes.trials import Floats, Ints
 from ...engine.run import Json
 from ...engine.task import Task
@@ -50,6 +51,10 @@ class Measure(NamedTuple):
     title: str
     values: Floats
     form: str = ".1%"
+
+    def about(self, name: str) -> Json:
+        """How a row of results names the measure."""
+        return {"measure": name, "title": self.title, "form": self.form}
 
 
 class Timing(NamedTuple):
@@ -121,14 +126,32 @@ def gather(people: int, parts: Iterable[tuple[Ints, Measures]], seconds: float =
     is_done = np.zeros(people, bool)
     with stage(with_estimate("Modelling participants", seconds), people) as progress:
         for indices, measures in parts:
-            for name, values in measures.items():
-                if name not in whole:
-                    whole[name] = np.zeros((people, *values.shape[1:]), values.dtype)
-                whole[name][indices] += values
+            add_to(whole, people, indices, measures)
             if newly_done := int((~is_done[indices]).sum()):
                 progress(newly_done)
             is_done[indices] = True
     return whole
+
+
+def add_to(totals: Measures, people: int, indices: Ints, measures: Measures) -> None:
+    """Add measures that have a row for each of `indices` to totals that have one for each of so many people."""
+    for name, values in measures.items():
+        if name not in totals:
+            totals[name] = np.zeros((people, *values.shape[1:]), values.dtype)
+        totals[name][indices] += values
+
+
+def sum_and_count(values: Floats) -> Floats:
+    """Of each person's values, leaving out NaN: (people, 2). These add up over cohorts, as means would not."""
+    return np.column_stack([np.nansum(values, 1), (~np.isnan(values)).sum(1)])
+
+
+def own_means(people: int, parts: Iterable[tuple[Ints, Floats]]) -> Floats:
+    """Each person's mean over all of their values, or NaN. A part has some people's indices, and a row for each."""
+    totals = np.zeros((people, 2))
+    for indices, values in parts:
+        totals[indices] += sum_and_count(values)
+    return divide(*totals.T)
 
 
 def select(measures: Measures, indices: Ints) -> Measures:

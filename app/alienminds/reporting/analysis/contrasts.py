@@ -13,7 +13,7 @@ from ...bayes.trials import Floats, Ints
 from ...engine.run import Json
 from .analysis import Measure
 from .document import Chart, Data, Grid, Item
-from .drawing import COLOURS, GREY, WIDTH, floats, lettered, panels_for
+from .drawing import COLOURS, DASHED, WIDTH, MeasurePanels, floats
 from .numbers import p_value, with_ends, written
 from .sample import Person
 from .within import WithinFactor
@@ -32,7 +32,7 @@ METHOD_WITHIN = (
     "counted as one. p values were two-tailed, and were adjusted by Holm's method over the pairs of levels within "
     "each measure."
 )
-_MOST_PAIRS_DRAWN, _PANELS_IN_A_ROW = 45, 3
+_MOST_PAIRS_DRAWN = 45
 
 
 class ByLevel(NamedTuple):
@@ -66,7 +66,7 @@ def contrasts(people: Sequence[Person], conditions: Mapping[str, Ints], measures
             compared.append((a, b, yoked_pairs(people, conditions[a], conditions[b])))
     found: list[Json] = []
     for name, measure in measures.items():
-        about = {"measure": name, "title": measure.title, "form": measure.form, "within": None}
+        about = measure.about(name) | {"within": None}
         found += adjusted(
             about | {"a": a, "b": b} | test
             for a, b, pairs in compared
@@ -81,9 +81,9 @@ def within_contrasts(people: Sequence[Person], among: Ints, within: ByLevel) -> 
     found: list[Json] = []
     for name, measure in {name: measure for own in by_level.values() for name, measure in own.items()}.items():
         values = {level: own[name].values[among] for level, own in by_level.items() if name in own}
-        about = {"measure": name, "title": measure.title, "form": measure.form}
+        about = measure.about(name) | factor.about()
         found += adjusted(
-            about | {"within": factor.name, "within_title": factor.title, "a": a, "b": b} | test
+            about | {"a": a, "b": b} | test
             for a, b in combinations(values, 2)
             if (test := _test_within(values[a], values[b], units))
         )
@@ -134,7 +134,7 @@ def _as_json(test: statistics.Difference, one: Floats, other: Floats, paired: bo
 
 def pair_in_words(row: Json) -> str:
     pair = f"{row['a']} − {row['b']}"
-    return f"{row['within_title']}: {pair}" if row["within"] else pair
+    return f"{row['within_title']}: {pair}" if row.get("within") else pair
 
 
 def _sizes(row: Json) -> str:
@@ -166,41 +166,34 @@ def present(found: Sequence[Json]) -> Iterator[Item]:
     title = "Differences within participants" if is_within else "Differences between conditions"
     yield table(found, f"{title}, with 95% intervals")
     yield f"{METHOD_WITHIN if is_within else METHOD} There is no interval where nothing varies."
-    by_measure: dict[str, list[Json]] = {}
-    for row in found:
-        by_measure.setdefault(row["title"], []).append(row)
-    pairs = list(dict.fromkeys(map(pair_in_words, found)))
+    panels, pairs = MeasurePanels(found), list(dict.fromkeys(map(pair_in_words, found)))
     keys = ("effect_size", "t", "df", "p_unadjusted", "p")
     about = ("measure", "within", "a", "b") if is_within else ("measure", "a", "b")
     rows = [[*(row[key] for key in about), *row["difference"], *(row[key] for key in keys)] for row in found]
-    names = lettered(by_measure)
-    drawn, lines = pairs[:_MOST_PAIRS_DRAWN], -(-len(by_measure) // _PANELS_IN_A_ROW)
+    drawn = pairs[:_MOST_PAIRS_DRAWN]
     yield Chart(
         Data(
             "contrasts",
             title,
             [[*about, "difference", "low", "high", *keys], *rows],
         ),
-        f"{title}, with 95% intervals{f': {names}' if len(by_measure) > 1 else ''}. A filled "
-        "mark has an adjusted p below 0.05."
+        f"{title}, with 95% intervals{panels.in_words}. A filled mark has an adjusted p below 0.05."
         + (f" The first {len(drawn)} pairs are drawn." if len(drawn) < len(pairs) else ""),
-        (WIDTH, lines * (0.85 + 0.2 * len(drawn))),
-        partial(_draw, by_measure, drawn, lines),
+        (WIDTH, panels.lines * (0.85 + 0.2 * len(drawn))),
+        partial(_draw, panels, drawn),
     )
 
 
-def _draw(by_measure: dict[str, list[Json]], pairs: list[str], lines: int, figure: "Figure") -> None:
-    grid = panels_for(figure, len(by_measure), lines, sharey=True)
-    for axes, (title, rows) in zip(grid, by_measure.items(), strict=True):
-        is_share = rows[0]["form"].endswith("%")
+def _draw(panels: MeasurePanels, pairs: list[str], figure: "Figure") -> None:
+    for axes, title, rows, is_share in panels.drawn_on(figure, sharey=True):
         for row in rows:
             if (pair := pair_in_words(row)) in pairs:
                 value, low, high = floats(row["difference"]) * (100 if is_share else 1)
                 face = COLOURS[0] if row["p"] is not None and row["p"] < statistics.LEVEL else "white"
                 axes.plot([low, high], [pairs.index(pair)] * 2, color=COLOURS[0])
                 axes.plot(value, pairs.index(pair), "o", color=COLOURS[0], markerfacecolor=face)
-        axes.axvline(0, color=GREY, linestyle="--", linewidth=0.6)
+        axes.axvline(0, **DASHED)
         axes.set_xlabel(f"{title}\n(percentage points)" if is_share else title)
         axes.locator_params(axis="x", nbins=4)
-    grid[0].set_yticks(range(len(pairs)), pairs, parse_math=False)
-    grid[0].set_ylim(len(pairs) - 0.4, -0.6)
+    figure.axes[0].set_yticks(range(len(pairs)), pairs, parse_math=False)
+    figure.axes[0].set_ylim(len(pairs) - 0.4, -0.6)

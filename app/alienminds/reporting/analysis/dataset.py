@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
-from ...bayes.trials import Ints
+from ...bayes.trials import Floats, Ints
 from ...engine.task import Task
 from ...errors import Refusal
 from ...studies.parts import Segment
 from ...studies.settings import Condition, Settings
-from ..exports.answers import asked_in, numbered_options, public_among
+from ..exports.answers import numbered_options, public_questions
 from .sample import Person, Sample
 from .stretches import Stretch, as_if_alone, missing_rows, read_stretches
 from .within import analysed_segments
@@ -62,7 +62,7 @@ class Dataset(Sample):
         self.has_contrasts = len({person.condition for person in self.people}) > 1 or any(
             len(analysed_segments(condition)) > 1 for condition, _ in self.by_condition()
         )
-        public = public_among(asked_in(reversed(self.versions.values())))
+        public = public_questions(reversed(self.versions.values()))
         self.questions = numbered_options([question for question in public if question.kind != "text"])
         """The questions that are summarised, each with its options in the order of their numbers."""
         self.answers: dict[int, Mapping[str, str | float]] = {}
@@ -107,6 +107,11 @@ class Dataset(Sample):
     @property
     def tasks(self) -> list[Task]:
         return self.tasks_of(range(len(self.people)))
+
+    @property
+    def block_counts(self) -> list[int]:
+        """How many of each person's blocks are analysed."""
+        return [sum(len(stretch.blocks) for stretch in own) for own in self.stretches]
 
     def like_people(self, most: int = _STEPS_IN_A_COHORT) -> Iterator[Ints]:
         """Everyone, in groups that could have had the same settings, and that are small enough to model at once."""
@@ -159,6 +164,10 @@ class Dataset(Sample):
         positions = cells.to_physical().replace_strict(distinct.to_physical(), numbers).to_numpy()
         found: NDArray[Any] = np.array(converted, dtype)[positions.reshape(rows.shape)]
         return found
+
+    def numbers(self, table: str, column: str, rows: Ints) -> Floats:
+        """An empty cell is NaN."""
+        return self.read(table, column, lambda text: float(text or "nan"), float, rows)
 
     def _spans(self, cohort: Cohort, name: str) -> tuple[Ints, Ints, Ints]:
         """A table's rows in order, where each of a cohort's blocks starts among them, and how many it has."""

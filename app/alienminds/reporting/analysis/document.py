@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ...spreadsheet import as_text_cell
 from .numbers import UNDEFINED
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ class Data:
 
     def csv(self) -> bytes:
         text = io.StringIO()
-        csv.writer(text).writerows(self.rows)
+        # A label can come from an uploaded file, and a spreadsheet must not run it.
+        csv.writer(text).writerows([as_text_cell(x) if isinstance(x, str) else x for x in row] for row in self.rows)
         return text.getvalue().encode()
 
 

@@ -1,14 +1,16 @@
 """The figures' shared look, and their files. Only `render` loads matplotlib."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...bayes.trials import Floats
+from ...engine.run import Json
 from .document import Chart
+from .numbers import uncapitalised
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,6 +24,11 @@ MARKERS = "os^vDP"
 GREY = "#555555"
 BAR_GREY = "#d4d4d4"
 """For bars of people's responses, on which the models' marks stand out."""
+DASHED: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.6}
+"""For a line that marks chance, zero or a target."""
+PANELS_HEADER = ("panel", "series", "x", "value", "low", "high")
+"""For the data of a figure whose panels show different things."""
+_MEASURES_IN_A_LINE = 3
 _SLACK = 0.01
 """A share of the width, for a reader whose font is a little wider."""
 _STAMP_INCHES = 0.1
@@ -39,7 +46,7 @@ _STYLE: dict[Any, Any] = {
     "legend.fontsize": 7,
     "lines.linewidth": 1.0,
     "lines.markersize": 3.5,
-    "pdf.compression": 1,
+    "pdf.compression": 1,  # The default is slower, for files that are only a little smaller.
     "svg.fonttype": "none",
     "svg.hashsalt": "alienminds",
 }
@@ -89,11 +96,6 @@ def letter(panel: int) -> str:
     return f"({ascii_lowercase[last] * (laps + 1)})"
 
 
-def lettered(titles: Iterable[str]) -> str:
-    """What each panel shows, for a caption."""
-    return "; ".join(f"{letter(panel)} {title[0].lower()}{title[1:]}" for panel, title in enumerate(titles))
-
-
 def _letter_panels(figure: "Figure") -> None:
     found = [axes for axes in figure.axes if axes.get_label() != "<colorbar>"]
     if len(found) > 1:
@@ -112,6 +114,28 @@ def panels_for(figure: "Figure", count: int, rows: int, sharey: bool = False) ->
     for axes in grid[count:]:
         axes.remove()
     return grid[:count]
+
+
+class MeasurePanels:
+    """A panel for each measure that some rows of results are about."""
+
+    def __init__(self, rows: Iterable[Json]) -> None:
+        self._rows: dict[str, list[Json]] = {}
+        for row in rows:
+            self._rows.setdefault(row["title"], []).append(row)
+        self.lines = -(-len(self._rows) // _MEASURES_IN_A_LINE)
+
+    @property
+    def in_words(self) -> str:
+        """For the end of a caption's sentence. A lone panel has no letter."""
+        names = [f"{letter(panel)} {uncapitalised(title)}" for panel, title in enumerate(self._rows)]
+        return f": {'; '.join(names)}" if len(names) > 1 else ""
+
+    def drawn_on(self, figure: "Figure", sharey: bool = False) -> Iterator[tuple["Axes", str, list[Json], bool]]:
+        """Each panel's axes, title and rows, and whether its measure is a share."""
+        grid = panels_for(figure, len(self._rows), self.lines, sharey)
+        for axes, (title, rows) in zip(grid, self._rows.items(), strict=True):
+            yield axes, title, rows, rows[0]["form"].endswith("%")
 
 
 def floats(values: Any) -> Floats:

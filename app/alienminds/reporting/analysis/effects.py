@@ -13,7 +13,7 @@ from ...engine.run import Json
 from .analysis import Measure
 from .contrasts import ByLevel
 from .document import Chart, Data, Grid, Item, Note
-from .drawing import COLOURS, WIDTH, floats, lettered, panels_for, points
+from .drawing import COLOURS, WIDTH, MeasurePanels, floats, points
 from .numbers import UNDEFINED, p_value, with_ends, written
 from .sample import Sample
 
@@ -28,7 +28,6 @@ METHOD = (
     "(Johansen, 1980), which allows cells of unequal size and variance. An interaction with something that varied "
     "within participants was tested on each participant's own differences. These p values were not adjusted."
 )
-_PANELS_IN_A_ROW = 3
 
 
 def terms(factors: Factors) -> Iterator[tuple[list[str], Floats]]:
@@ -58,17 +57,18 @@ def effects(sample: Sample, among: Ints, measures: Mapping[str, Measure], within
         return []
     found: list[Json] = []
     for name, measure in measures.items():
-        about = {"measure": name, "title": measure.title, "form": measure.form}
         outcomes: list[tuple[Json, Floats]] = [({"within": None}, measure.values[:, None])] if sample.factors else []
         for factor, by_level in within:
             if len(own := [level[name].values for level in by_level.values() if name in level]) > 1:
                 differences = np.column_stack([own[0] - other for other in own[1:]])
-                outcomes.append(({"within": factor.name, "within_title": factor.title}, differences))
+                outcomes.append((factor.about(), differences))
         for kind, values in outcomes:
             known = [values[cell][~np.isnan(values[cell]).any(1)] for cell in cells]
             for names, weights in terms(factors) if min(map(len, known)) > values.shape[1] else ():
                 test = factorial.effect(known, weights)._asdict()
-                found.append(about | kind | {"factors": names, "participants": sum(map(len, known))} | test)
+                found.append(
+                    measure.about(name) | kind | {"factors": names, "participants": sum(map(len, known))} | test
+                )
     return found
 
 
@@ -77,7 +77,8 @@ def cell_means(sample: Sample, among: Ints, measures: Mapping[str, Measure]) -> 
         return []
     factors, cells = _cells(sample, among)
     return [
-        {"measure": name, "title": measure.title, "form": measure.form, "levels": dict(zip(factors, cell, strict=True))}
+        measure.about(name)
+        | {"levels": dict(zip(factors, cell, strict=True))}
         | {"participants": (~np.isnan(measure.values[members])).sum(), "mean": statistics.mean(measure.values[members])}
         for name, measure in measures.items()
         for cell, members in zip(product(*factors.values()), cells, strict=True)
@@ -123,28 +124,22 @@ def present(results: Json) -> Iterator[Item]:
 
 
 def _chart(factors: Factors, cells: Sequence[Json]) -> Chart:
-    by_measure: dict[str, list[Json]] = {}
-    for row in cells:
-        by_measure.setdefault(row["title"], []).append(row)
     header = ["measure", *(f"factor_{name}" for name in factors), "participants", "mean", "low", "high"]
     rows = [[row["measure"], *row["levels"].values(), row["participants"], *row["mean"]] for row in cells]
-    names = lettered(by_measure)
-    lines = -(-len(by_measure) // _PANELS_IN_A_ROW)
+    panels = MeasurePanels(cells)
     return Chart(
         Data("cells", "The mean of each cell", [header, *rows]),
-        f"The mean of each cell, with its 95% interval{f': {names}' if len(by_measure) > 1 else ''}.",
-        (WIDTH, 0.3 + 1.9 * lines),
-        partial(_draw, factors, by_measure, lines),
+        f"The mean of each cell, with its 95% interval{panels.in_words}.",
+        (WIDTH, 0.3 + 1.9 * panels.lines),
+        partial(_draw, factors, panels),
     )
 
 
-def _draw(factors: Factors, by_measure: dict[str, list[Json]], lines: int, figure: "Figure") -> None:
+def _draw(factors: Factors, panels: MeasurePanels, figure: "Figure") -> None:
     """The first factor runs along each panel, and there is a line for each combination of the others."""
     (first, along), *others = factors.items()
     series = [", ".join(cell) for cell in product(*(own for _, own in others))]
-    grid = panels_for(figure, len(by_measure), lines)
-    for axes, (title, rows) in zip(grid, by_measure.items(), strict=True):
-        is_share = rows[0]["form"].endswith("%")
+    for axes, title, rows, is_share in panels.drawn_on(figure):
         means = floats([row["mean"] for row in rows]).reshape(len(along), len(series), 3) * (100 if is_share else 1)
         for index, name in enumerate(series):
             shift, dashes = 0.2 * ((index + 0.5) / len(series) - 0.5), ("-", "--", ":")[index // len(COLOURS) % 3]
@@ -153,4 +148,4 @@ def _draw(factors: Factors, by_measure: dict[str, list[Json]], lines: int, figur
         axes.set(xlim=(-0.4, len(along) - 0.6), xlabel=first, ylabel=f"{title} (%)" if is_share else title)
     if others:
         heading = ", ".join(name for name, _ in others)
-        figure.legend(grid[0].get_lines(), series, title=heading, loc="outside right center")
+        figure.legend(figure.axes[0].get_lines(), series, title=heading, loc="outside right center")

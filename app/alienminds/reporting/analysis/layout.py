@@ -63,6 +63,11 @@ def _task_sections(results: Json) -> Iterator[Section]:
         yield Section(group["title"], [*warning, *analysis_of(results["task"]).present(group)])
 
 
+def each_task(results: Json) -> list[Json]:
+    """Of a report or a plan, which has its first task's results at the top level."""
+    return [results, *results["other_tasks"]]
+
+
 def _which_task(results: Json, tasks: int) -> str:
     return f" ({results['task']} task)" if tasks > 1 else ""
 
@@ -75,7 +80,7 @@ def task_named(sections: Iterable[Section], results: Json, tasks: int) -> list[S
 def document(results: Json) -> Document:
     summary: list[Item] = [Note(_NOT_REAL[results["data"]])] if results["data"] in _NOT_REAL else []
     summary += [results["methods"][0], *results.get("notes", ())]
-    tasks, sections = [results, *results["other_tasks"]], list[Section]()
+    tasks, sections = each_task(results), list[Section]()
     for own in tasks:
         which = _which_task(own, len(tasks))
         if groups := _groups(own):

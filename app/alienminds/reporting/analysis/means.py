@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
 from ...bayes import statistics
 from ...bayes.resampling import divide
 from ...bayes.trials import Ints
 from ...engine.run import Json
 from ...engine.task import Task
-from .analysis import Analysis, Group, Measure, Measures, gather, select
+from .analysis import Analysis, Group, Measure, Measures, gather, select, sum_and_count
 from .dataset import Cohort
 from .document import Grid, Item
 from .numbers import label, with_ends
@@ -24,11 +22,8 @@ class MeansAnalysis(Analysis):
     def _everyone(self) -> Measures:
         def measure(cohort: Cohort) -> tuple[Ints, Measures]:
             rows = self.dataset.rows(cohort, "blocks", block=cohort.task.block_count)
-            found = {}
-            for name in cohort.task.analysed["blocks"][2:]:
-                values = self.dataset.read("blocks", name, lambda text: float(text or "nan"), float, rows)
-                found[name] = np.column_stack([np.nansum(values, 1), (~np.isnan(values)).sum(1)])
-            return cohort.indices, found
+            names = cohort.task.analysed["blocks"][2:]
+            return cohort.indices, {name: sum_and_count(self.dataset.numbers("blocks", name, rows)) for name in names}
 
         return gather(len(self.dataset.people), map(measure, self.dataset.cohorts()))
 

@@ -56,6 +56,11 @@ def with_ends(estimate: Estimate, form: str = ".1%") -> str:
     return written(value, form) + ends
 
 
+def in_points(estimate: Estimate, form: str = ".1f") -> str:
+    """A difference between shares, in percentage points."""
+    return with_ends([None if value is None else 100 * value for value in estimate], form)
+
+
 def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
@@ -86,3 +91,8 @@ def spelled(value: object) -> str:
 
 def label(name: str) -> str:
     return name[0].upper() + name[1:].replace("_", " ")
+
+
+def uncapitalised(title: str) -> str:
+    """For the middle of a sentence. Any further capitals are names."""
+    return title[0].lower() + title[1:]

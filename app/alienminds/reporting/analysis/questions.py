@@ -13,6 +13,7 @@ from ...bayes.trials import Floats
 from ...engine.questions import KINDS_THAT_USE, Question
 from ...engine.run import Json
 from ...errors import Refusal
+from ..exports.answers import number_columns
 from .document import Grid, Item
 from .numbers import plain, with_ends, written
 
@@ -23,13 +24,6 @@ _MOST_OPTIONS_LISTED = 20
 """Of a longer list, such as countries, only those that somebody chose are shown."""
 
 
-def columns_of(question: Question, numbered: Sequence[str]) -> list[str]:
-    """Those of `participants` that give its answers as numbers. `numbered` has the options in their numbers' order."""
-    if question.kind == "several":
-        return [f"ticked_{question.name}_{numbered.index(option) + 1}" for option in question.options]
-    return [f"{'option' if question.kind == 'choice' else 'answer'}_{question.name}"]
-
-
 def summaries(dataset: "Dataset") -> list[Json] | None:
     """None for a study with neither a questionnaire nor a public closing question."""
     answers: dict[Question, list[tuple[str, list[float]]]] = {}
@@ -38,7 +32,7 @@ def summaries(dataset: "Dataset") -> list[Json] | None:
         for question in (own for own in condition.questions if own in dataset.questions):
             # Marking a question public does not make it another question.
             given = answers.setdefault(question.model_copy(update={"public": True}), [])
-            columns = columns_of(question, dataset.questions[question])
+            columns = number_columns(question, dataset.questions[question])
             for person in people:
                 if numbers := _numbers(dataset.answers[person.participant], columns):
                     given.append((str(person.condition), numbers))

@@ -7,8 +7,6 @@ from pathlib import Path
 import polars as pl
 from sqlalchemy import Connection, select
 
-from ...engine.pretest import pretest_mistakes
-from ...engine.questionnaire import attention_misses
 from ...engine.record import Record
 from ...engine.run import Status
 from ...errors import Refusal
@@ -17,12 +15,11 @@ from ...store.schema import participants
 from ...store.studies import Study, versions_of
 from ...studies.exclusions import Conduct
 from ...studies.settings import stored_settings
-from ..exports.answers import answer_rows
+from ..exports.answers import answer_rows, number_columns
 from ..exports.psychds import data_file
-from ..quality import flags_by_participant
-from ..visits import Stored, duration, read_visits
+from ..quality import conduct_of, flags_by_participant
+from ..visits import Stored, read_visits
 from .dataset import Dataset, whole
-from .questions import columns_of
 from .sample import Person
 from .tables import fill_from_records, read_csv, wanted_columns
 
@@ -52,13 +49,7 @@ def from_database(connection: Connection, study: Study, data: str) -> Dataset:
 
 
 def _stored_person(row: Stored, version: int | None, flags: Collection[str]) -> Person:
-    conduct = Conduct()
-    if version:
-        seconds = None if row.data == "simulated" else duration(row.started_at, row.last_seen_at)
-        conduct = Conduct(
-            flags, pretest_mistakes(row.notes), seconds and round(seconds, 1), attention_misses(row.notes)
-        )
-    excluded = row.excluded_reason is not None
+    excluded, conduct = row.excluded_reason is not None, conduct_of(row, flags)
     return Person(row.id, row.source, row.status, excluded, version, row.condition, row.yoked_to, conduct)
 
 
@@ -82,7 +73,7 @@ def from_folder(folder: Path) -> Dataset:
     if len({person.participant for person in everyone}) < len(everyone):
         raise Refusal(f"{path} lists a participant twice.")
     dataset = Dataset(study, data, versions, everyone)
-    if columns := {name: pl.String for each in dataset.questions.items() for name in columns_of(*each)}:
+    if columns := {name: pl.String for each in dataset.questions.items() for name in number_columns(*each)}:
         answers = read_csv(path, {"participant": pl.Int32} | columns, columns).fill_null("")
         dataset.answers = {row["participant"]: row for row in answers.iter_rows(named=True)}
     tables = {}

@@ -23,12 +23,9 @@ def wanted_columns(dataset: Dataset, conditions: Iterable[Condition]) -> dict[st
     wanted: dict[str, dict[str, type[pl.DataType]]] = {}
     for condition in conditions:
         for table, columns in condition.analysed.items():
-            wanted[table] = {name: pl.Int32 if name in KEYS else pl.Categorical for name in columns} | wanted.get(
-                table, {}
-            )
-        for timing in {
-            own: None for segment in condition.analysed_segments for own in timings_of(dataset, segment.task)
-        }:
+            types = {name: pl.Int32 if name in KEYS else pl.Categorical for name in columns}
+            wanted[table] = types | wanted.get(table, {})
+        for timing in (own for segment in condition.analysed_segments for own in timings_of(dataset, segment.task)):
             wanted.setdefault(timing.table, {}).update(_BLOCK | dict.fromkeys(timing.columns, pl.Float64))
     return dict(wanted)
 

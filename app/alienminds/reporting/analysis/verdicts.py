@@ -11,7 +11,7 @@ from ...bayes.resampling import FEWEST_PEOPLE
 from ...bayes.trials import Floats
 from ...engine.run import Json
 from .document import Item, Note
-from .drawing import COLOURS, GREY, floats
+from .drawing import COLOURS, DASHED, GREY, floats
 from .numbers import UNDEFINED, joined
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ def verdict_of(comparison: Comparison) -> Json:
     found = comparison.verdicts(np.ones((1, len(scores))))
     best, order = rivals[found.best[0]], np.argsort(-scores.sum(0), stable=True)
     listed = [rivals[i] for i in order if found.unbeaten[0, i]]
-    is_named = found.clear_winner[0] and not found.may_differ[0]
-    kind = "people_differ" if found.people_differ[0] else "named" if is_named else "not_told_apart"
+    kind = "people_differ" if found.people_differ[0] else "named" if found.named[0] else "not_told_apart"
     shares = None
     if kind == "people_differ":
         families, posterior, *_ = comparison.strategies
@@ -65,8 +64,8 @@ def scores_of(comparison: Comparison, responses: Floats) -> dict[str, Json]:
     """By model: its summed score, how far that is behind the highest, and its lead over guessing for each response."""
     scores = comparison.scores
     behind = len(scores) * statistics.mean(scores[:, [scores.sum(0).argmax()]] - scores)
-    guessing = next(i for i, rival in enumerate(comparison.models) if rival.is_guessing)
-    each, lead = (statistics.mean(values, responses[:, None]) for values in (scores, scores - scores[:, [guessing]]))
+    ahead = scores - scores[:, [comparison.guessing]]
+    each, lead = (statistics.mean(values, responses[:, None]) for values in (scores, ahead))
     each[each[:, 2] - each[:, 1] < 1e-6, 1:] = np.nan  # Scores are summed in single precision, so that is rounding.
     return {
         rival.name: {
@@ -136,7 +135,7 @@ def draw_leads(axes: "Axes", models: Json, verdict: Json, response: str) -> None
     axes.hlines(y, low[order], high[order], color=[COLOURS[0] if own else GREY for own in marked], linewidth=0.7)
     axes.plot(value[order][marked], y[marked], "o", color=COLOURS[0])
     axes.plot(value[order][~marked], y[~marked], "o", color=GREY, markerfacecolor="white")
-    axes.axvline(0, color=GREY, linestyle="--", linewidth=0.6)
+    axes.axvline(0, **DASHED)
     axes.set_yticks(y, [[fit["title"] for fit in models.values()][i] for i in order])
     axes.set(xlabel=f"Lead over guessing (nats per {response})", ylim=(-0.6, len(y) - 0.4))
     axes.locator_params(axis="x", nbins=4)

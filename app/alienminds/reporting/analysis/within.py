@@ -48,6 +48,10 @@ class WithinFactor:
     def pairs(self) -> list[tuple[str, str]]:
         return list(combinations(self.levels, 2)) if len(self.levels) <= MOST_LEVELS else []
 
+    def about(self) -> Json:
+        """How a row of results names the factor."""
+        return {"within": self.name, "within_title": self.title}
+
     def as_json(self) -> Json:
         about = {"name": self.name, "title": self.title, "levels": list(self.levels), "same_as": list(self.same_as)}
         return about | {"compared": bool(self.pairs)}

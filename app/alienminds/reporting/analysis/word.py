@@ -6,19 +6,11 @@ from collections.abc import Sequence
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from ..office import SCHEMAS, XML, package_files
 from .document import Grid
 
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_TYPE = "application/vnd.openxmlformats"
-_PACKAGE = {
-    "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-    f'<Default Extension="rels" ContentType="{_TYPE}-package.relationships+xml"/>'
-    f'<Override PartName="/word/document.xml" ContentType="{_TYPE}-officedocument.wordprocessingml.document.main+xml"/>'
-    "</Types>",
-    "_rels/.rels": f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-    f'<Relationship Id="rId1" Type="{_SCHEMAS}/officeDocument/2006/relationships/officeDocument" '
-    'Target="word/document.xml"/></Relationships>',
-}
+_MAIN = "word/document.xml"
+_PACKAGE = package_files(_MAIN, {_MAIN: "wordprocessingml.document.main"})
 _TEXT_WIDTH, _CHARACTER_WIDTH = 9000, 105
 """In twentieths of a point: between the margins of A4 or US Letter, and of a digit in 10-point type."""
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -63,9 +55,9 @@ def as_word(grid: Grid, note: str = "") -> bytes:
     """It holds no date, so the same table gives the same bytes."""
     caption = _paragraph(grid.caption, 11, '<w:keepNext/><w:spacing w:after="120"/>', "<w:i/>")
     body = caption + _table(grid) + _paragraph(note, 9, '<w:spacing w:before="80"/>')
-    document = f'<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body>{body}</w:body></w:document>'
+    document = f'<w:document xmlns:w="{SCHEMAS}/wordprocessingml/2006/main"><w:body>{body}</w:body></w:document>'
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:
-        for name, content in (_PACKAGE | {"word/document.xml": document}).items():
-            archive.writestr(ZipInfo(name), f'<?xml version="1.0" encoding="UTF-8"?>{content}', ZIP_DEFLATED)
+        for name, content in (_PACKAGE | {_MAIN: document}).items():
+            archive.writestr(ZipInfo(name), XML + content, ZIP_DEFLATED)
     return file.getvalue()

@@ -1,10 +1,12 @@
 """The searchable list of a study's participants."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, or_, select, true
 
+from ...engine.run import Status
 from ...store.prepared import Among, listed
 from ...store.schema import not_excluded, participants
 from ...store.studies import Study, versions_of
@@ -34,9 +36,7 @@ def roster(
     connection: Connection, study: Study, data: str, *, search: str, only: str, page: int, private: bool
 ) -> tuple[list[Listed], int]:
     """A page of the matches, newest first, and their number. Only a `private` search looks at IDs and codes."""
-    where = [_p.study_id == study.id, _p.data == data]
-    if term := " ".join("".join(filter(str.isprintable, word)) for word in search.split()).strip():
-        where.append(_matching(term, private))
+    where = [_p.study_id == study.id, _p.data == data, _matching(search, private)]
     if only == "flagged":
         where.append(_flagged(connection, where))
     elif only == "excluded":
@@ -50,8 +50,16 @@ def roster(
     return people, connection.execute(select(func.count()).where(*where)).scalar_one()
 
 
-def _matching(term: str, private: bool) -> ColumnElement[bool]:
+def stored_people(connection: Connection, study: Study, search: str, page: int) -> Sequence[Stored]:
+    """For a study whose settings cannot be read: a page of those who are not erased, and one more if there are more."""
+    query = select(participants).where(_p.study_id == study.id, _p.status != Status.WITHDRAWN, _matching(search, True))
+    return connection.execute(query.order_by(_p.id.desc()).offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+
+
+def _matching(search: str, private: bool) -> ColumnElement[bool]:
     """Whatever the list shows of a person's number, source, condition, ID or code finds them."""
+    if not (term := " ".join("".join(filter(str.isprintable, word)) for word in search.split()).strip()):
+        return true()
     number = cast(_p.id, Text)
     if named := re.fullmatch(r"(?:participant ?#?|#) ?([0-9]+)", term, re.IGNORECASE):
         # A lab label may well be "Participant3".

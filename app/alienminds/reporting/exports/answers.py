@@ -6,33 +6,24 @@ from typing import TYPE_CHECKING, Any
 from ...engine.frames import Row
 from ...engine.questions import KINDS_THAT_USE, Question
 from ...engine.record import Column
-from ...studies.settings import Settings
+from ...studies.settings import Settings, conditions_of
 
 if TYPE_CHECKING:
-    from ...store.studies import Version
     from ..visits import Visit
 
 
-def asked_questions(versions: Sequence["Version"]) -> list[Question]:
+def asked_questions(versions: Iterable[Settings]) -> list[Question]:
     """Each question of each version, once, in the order of the versions."""
-    return asked_in(version.settings for version in versions)
+    return list(dict.fromkeys(question for condition in conditions_of(versions) for question in condition.questions))
 
 
-def asked_in(versions: Iterable[Settings]) -> list[Question]:
-    conditions = [condition for settings in versions for condition in settings.conditions.values()]
-    return list(dict.fromkeys(question for condition in conditions for question in condition.questions))
-
-
-def public_questions(versions: Sequence["Version"]) -> list[Question]:
-    return public_among(asked_questions(versions))
-
-
-def public_among(asked: Sequence[Question]) -> list[Question]:
-    """The questions whose answers may be posted, as each version asked them. The newest version's come first.
+def public_questions(versions: Iterable[Settings]) -> list[Question]:
+    """The questions whose answers may be posted, as each version asked them. Give the newest first.
 
     Marking a question covers earlier answers to the same words, but not to another question that had its name.
     Taking the mark off a name covers all its answers.
     """
+    asked = asked_questions(versions)
     newest = {question.name: question for question in reversed(asked)}
     return [q for q in asked if newest[q.name].public and q.model_copy(update={"public": True}) in asked]
 
@@ -58,7 +49,7 @@ def _columns(namesakes: Sequence[Question]) -> Iterator[Column]:
         yield Column(f"option_{name}", "integer", f"The option in answer_{name}, as a number: {_numbered(options)}")
     for number, option in enumerate(_options(namesakes, "several"), 1):
         meaning = f"1 if answer_{name} has “{option}”, and 0 if that was offered and others were chosen."
-        yield Column(f"ticked_{name}_{number}", "integer", meaning)
+        yield Column(_ticked(name, number), "integer", meaning)
 
 
 def _meaning(question: Question) -> str:
@@ -107,11 +98,20 @@ def answer_rows(visits: Sequence["Visit"], questions: Sequence[Question]) -> lis
     return [row_of(visit) for visit in visits]
 
 
-def _cells(question: Question, answer: Any, options: list[str]) -> Row:
-    name = question.name
+def number_columns(question: Question, numbered: Sequence[str]) -> list[str]:
+    """Those that give its answers as numbers. `numbered` has the options in their numbers' order."""
     if question.kind == "several":
-        ticks = {f"ticked_{name}_{options.index(option) + 1}": int(option in answer) for option in question.options}
-        return {f"answer_{name}": question.in_words(answer), **ticks}
-    if question.kind == "choice":
-        return {f"answer_{name}": answer, f"option_{name}": options.index(answer) + 1}
-    return {f"answer_{name}": answer}
+        return [_ticked(question.name, numbered.index(option) + 1) for option in question.options]
+    return [f"{'option' if question.kind == 'choice' else 'answer'}_{question.name}"]
+
+
+def _ticked(name: str, number: int) -> str:
+    return f"ticked_{name}_{number}"
+
+
+def _cells(question: Question, answer: Any, numbered: list[str]) -> Row:
+    if question.kind == "several":
+        words, numbers = question.in_words(answer), [int(option in answer) for option in question.options]
+    else:
+        words, numbers = answer, [numbered.index(answer) + 1 if question.kind == "choice" else answer]
+    return {f"answer_{question.name}": words, **dict(zip(number_columns(question, numbered), numbers, strict=True))}

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 
 from ...engine.frames import dataframe
 from ...progress import stage
-from ...store.studies import Study, read_study, versions_of
+from ...store.studies import Study, read_study
 from ...studies.part_tables import Columns
 from .psychds import write_folder
-from .tables import private_columns, public_columns, table_batches, tasks_of
+from .tables import private_columns, public_columns, settings_of, table_batches, tasks_of
 
 
 def _dataset(connection: Connection, study: Study, data: str, path: Path) -> None:
@@ -32,7 +32,7 @@ def _workbook(connection: Connection, study: Study, data: str, path: Path, colum
 
 
 def _responses(connection: Connection, study: Study, data: str, path: Path) -> None:
-    predictions = {table for task in tasks_of(versions_of(connection, study.id)) for table in task.prediction_tables}
+    predictions = {table for task in tasks_of(settings_of(connection, study)) for table in task.prediction_tables}
     columns = {name: found for name, found in public_columns(connection, study).items() if name not in predictions}
     _workbook(connection, study, data, path, columns)
 

@@ -24,7 +24,7 @@ from ...store.images import study_images
 from ...store.studies import Study, versions_of
 from ...studies.part_tables import Columns
 from .r_script import r_script
-from .tables import iso_time, public_columns, table_batches
+from .tables import iso_time, public_columns, settings_of, table_batches
 
 
 def data_file(slug: str, table: str) -> str:
@@ -45,7 +45,7 @@ def write_folder(connection: Connection, study: Study, data: str, folder: Path, 
     files: dict[str, str | bytes] = {"settings.json": _as_json(settings)}
     files |= {f"images/{file}": content for file, content in study_images(connection, study.id).items()}
     people, blocks = data_file(study.slug, "participants"), data_file(study.slug, "blocks")
-    if script := r_script(columns, people, blocks, [v.settings for v in versions_of(connection, study.id)]):
+    if script := r_script(columns, people, blocks, settings_of(connection, study)):
         files["analysis.R"] = script
     write_dataset(folder, study.slug, about, columns, table_batches(connection, study, data, columns), files)
 

@@ -6,14 +6,14 @@ from ...engine.run import Json
 from ...resources import ROOT
 from ...studies.condition import Condition
 from ...studies.part_tables import PART, SETTING, Columns
-from ...studies.settings import Settings
+from ...studies.settings import Settings, conditions_of
 from ..analysis.within import analysed_segments, analysed_tasks, within_factors
 from .tables import FACTOR
 
 
 def r_script(columns: Columns, participants_file: str, blocks_file: str, versions: Sequence[Settings]) -> str | None:
     """None if the dataset lacks a table or an outcome to model. `versions` are newest first."""
-    conditions = [condition for settings in versions for condition in settings.conditions.values()]
+    conditions = conditions_of(versions)
     if not columns.keys() >= {"participants", "blocks"} or not (models := list(_models(conditions))):
         return None
     from jinja2 import StrictUndefined, Template  # An export of one table is spared the import.

@@ -1,6 +1,6 @@
 """A study's tables: their columns, and their rows in batches."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from statistics import fmean
 
@@ -16,14 +16,15 @@ from ...errors import Refusal
 from ...progress import stage, with_estimate
 from ...store.studies import Study, Version, versions_of
 from ...studies.condition import Condition
-from ...studies.exclusions import Conduct, broken_rules, left_out
+from ...studies.exclusions import broken_rules, left_out
 from ...studies.flags import FLAGS
 from ...studies.part_tables import Columns, merged_columns
+from ...studies.settings import Settings, conditions_of
 from ..dashboard.standing import code_shown
-from ..quality import flags_by_participant
+from ..quality import conduct_of, flags_by_participant, rounded_duration
 from ..quotas import participant_counts
 from ..scores import final_score
-from ..visits import Visit, duration, visit_batches
+from ..visits import Visit, visit_batches
 from .answers import answer_columns, answer_rows, asked_questions, public_questions
 
 FACTOR = "factor_"
@@ -79,31 +80,32 @@ def iso_time(seconds: float | None) -> str | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _conditions_of(versions: Iterable[Version]) -> list[Condition]:
-    return [condition for version in versions for condition in version.settings.conditions.values()]
+def settings_of(connection: Connection, study: Study) -> list[Settings]:
+    """Each version's, newest first."""
+    return [version.settings for version in versions_of(connection, study.id)]
 
 
-def tasks_of(versions: Iterable[Version]) -> list[Task]:
-    return [segment.task for condition in _conditions_of(versions) for segment in condition.segments]
+def tasks_of(versions: Iterable[Settings]) -> list[Task]:
+    return [segment.task for condition in conditions_of(versions) for segment in condition.segments]
 
 
-def _design_columns(versions: Iterable[Version]) -> list[Column]:
+def _design_columns(versions: Sequence[Settings]) -> list[Column]:
     """The columns of `participants` that only studies with factors or parts have."""
     columns: dict[str, Column] = {}
-    for version in versions:
-        for factor, levels in version.settings.factors.items():
+    for settings in versions:
+        for factor, levels in settings.factors.items():
             meaning = f"Their level of the factor {factor}: {', '.join(levels)}."
             columns.setdefault(factor, Column(FACTOR + factor, "string", meaning))
-    return [*columns.values(), *([_PART_ORDER] if any(version.settings.parts for version in versions) else [])]
+    return [*columns.values(), *([_PART_ORDER] if any(settings.parts for settings in versions) else [])]
 
 
-def _task_columns(versions: Iterable[Version]) -> Columns:
+def _task_columns(versions: Iterable[Settings]) -> Columns:
     """A table has the columns of every version and condition."""
-    return merged_columns((condition.columns for condition in _conditions_of(versions)), longest_first=False)
+    return merged_columns((condition.columns for condition in conditions_of(versions)), longest_first=False)
 
 
 def public_columns(connection: Connection, study: Study, only: Collection[str] = ()) -> Columns:
-    versions = versions_of(connection, study.id)
+    versions = settings_of(connection, study)
     people = (*_PARTICIPANTS, *_design_columns(versions), *answer_columns(public_questions(versions)))
     on_request = {table for task in tasks_of(versions) for table in task.tables_on_request}
     return chosen_tables({"participants": people} | _task_columns(versions), only, on_request)
@@ -116,17 +118,14 @@ def chosen_tables(columns: Columns, only: Collection[str], on_request: Collectio
 
 
 def private_columns(connection: Connection, study: Study) -> Columns:
-    return {"private": (*_PRIVATE, *answer_columns(asked_questions(versions_of(connection, study.id))))}
+    return {"private": (*_PRIVATE, *answer_columns(asked_questions(settings_of(connection, study))))}
 
 
 def visit_facts(visit: Visit, study: Study, score: Performance | None, flags: Collection[str]) -> Row:
     """The participants table's row, less the closing answers."""
-    facts = _recorded_facts(visit, score)
-    seconds = None if visit.row.data == "simulated" else facts.get("duration_s")
-    conduct = Conduct(flags, facts.get("pretest_mistakes", 0), seconds, facts.get("attention_misses"))
-    broken = broken_rules(study.settings.options, conduct)
+    broken = broken_rules(study.settings.options, conduct_of(visit.row, flags))
     reason = left_out(visit.row.status, visit.row.excluded_reason is not None) or " ".join(broken)
-    return facts | {"flags": " ".join(flags), "left_out": reason or None}
+    return _recorded_facts(visit, score) | {"flags": " ".join(flags), "left_out": reason or None}
 
 
 def _recorded_facts(visit: Visit, score: Performance | None) -> Row:
@@ -134,7 +133,7 @@ def _recorded_facts(visit: Visit, score: Performance | None) -> Row:
     known = {"participant": row.id, "data": row.data, "source": row.source, "status": row.status}
     if not (visit.version and visit.condition):
         return known
-    opened, seconds = visit.details("opened"), duration(row.started_at, row.last_seen_at)
+    opened = visit.details("opened")
     return known | {
         "condition": row.condition,
         **{FACTOR + factor: level for factor, level in visit.condition.levels.items()},
@@ -144,7 +143,7 @@ def _recorded_facts(visit: Visit, score: Performance | None) -> Row:
         "excluded": int(row.excluded_reason is not None),
         "over_quota": int(bool(row.over_quota)),
         "started_on": datetime.fromtimestamp(row.started_at, UTC).date().isoformat(),
-        "duration_s": None if seconds is None else round(seconds, 1),
+        "duration_s": rounded_duration(row),
         "pretest_mistakes": pretest_mistakes(row.notes),
         "attention_misses": attention_misses(row.notes),
         "points": float(score.points) if score else None,
@@ -158,7 +157,7 @@ def _recorded_facts(visit: Visit, score: Performance | None) -> Row:
 
 def _participant_rows(connection: Connection, study: Study, visits: list[Visit]) -> list[Row]:
     flags = flags_by_participant(connection, [visit.row for visit in visits])
-    answers = answer_rows(visits, public_questions(versions_of(connection, study.id)))
+    answers = answer_rows(visits, public_questions(settings_of(connection, study)))
     return [
         visit_facts(visit, study, final_score(connection, visit), flags[visit.row.id]) | own
         for visit, own in zip(visits, answers, strict=True)
@@ -166,10 +165,10 @@ def _participant_rows(connection: Connection, study: Study, visits: list[Visit])
 
 
 def _private_rows(connection: Connection, study: Study, visits: list[Visit]) -> list[Row]:
-    versions = versions_of(connection, study.id)
+    versions, questions = versions_of(connection, study.id), asked_questions(settings_of(connection, study))
     return [
         _private_facts(visit) | {"completion_code": code_shown(visit.row, study, versions)} | answers
-        for visit, answers in zip(visits, answer_rows(visits, asked_questions(versions)), strict=True)
+        for visit, answers in zip(visits, answer_rows(visits, questions), strict=True)
     ]
 
 
@@ -219,8 +218,8 @@ def _people_in_a_batch(condition: Condition, wanted: Collection[str]) -> int:
 
 def table_batches(connection: Connection, study: Study, data: str, wanted: Collection[str]) -> Iterator[Tables]:
     """Memory holds one batch at a time."""
-    versions = versions_of(connection, study.id)
-    conditions, columns = _conditions_of(versions), _task_columns(versions)
+    versions = settings_of(connection, study)
+    conditions, columns = conditions_of(versions), _task_columns(versions)
     size = min(_people_in_a_batch(condition, wanted) for condition in conditions)
     of_the_task = {name: columns.get(name, ()) for name in wanted if name not in _OWN_TABLES}
     people = participant_counts(connection, study).get(data, 0)

@@ -20,6 +20,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from ...engine.frames import Tables, dataframe
 from ...studies.part_tables import Columns
+from ..office import RELATIONSHIPS, SCHEMAS, XML, package_files, relationships
 from .psychds import codebook
 
 SHEET_ROWS = 1_048_576
@@ -28,11 +29,7 @@ _LONGEST_NAME = 31
 _NEEDS_A_CODE = re.compile("_(?=x[0-9a-fA-F]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 """Excel writes what XML cannot hold as _x0000_, and so also the start of any text that looks like such a code."""
 
-_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONSHIPS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_TYPE = "application/vnd.openxmlformats"
+_MAIN = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main"'
 _FONT = '<sz val="11"/><name val="Calibri"/>'
 _STYLES = (
     f'<styleSheet {_MAIN}><fonts count="2"><font>{_FONT}</font><font><b/>{_FONT}</font></fonts>'
@@ -69,7 +66,7 @@ class _Sheet:
 
     def copy_to(self, archive: ZipFile, name: str) -> None:
         start = (
-            f'{_XML}<worksheet {_MAIN}><dimension ref="A1:{xl_col_to_name(self.width - 1)}{self.height}"/>'
+            f'{XML}<worksheet {_MAIN}><dimension ref="A1:{xl_col_to_name(self.width - 1)}{self.height}"/>'
             '<sheetViews><sheetView workbookViewId="0">'
             '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
             f'<cols><col min="1" max="{self.width}" width="18" customWidth="1"/></cols><sheetData>'
@@ -127,31 +124,17 @@ def write_workbook(path: Path, columns: Columns, batches: Iterable[Tables]) -> N
 def _pack(path: Path, sheets: Sequence[_Sheet]) -> None:
     numbered = {f"worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(sheets, 1)}
     kinds = dict.fromkeys(numbered, "worksheet") | {"styles.xml": "styles"}
-    types = "".join(
-        f'<Override PartName="/xl/{name}" ContentType="{_TYPE}-officedocument.spreadsheetml.{kind}+xml"/>'
-        for name, kind in (kinds | {"workbook.xml": "sheet.main"}).items()
-    )
+    types = {f"xl/{name}": f"spreadsheetml.{kind}" for name, kind in (kinds | {"workbook.xml": "sheet.main"}).items()}
     tabs = "".join(f'<sheet name={quoteattr(s.name)} sheetId="{n}" r:id="rId{n}"/>' for n, s in enumerate(sheets, 1))
     parts = {
-        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-        f'<Default Extension="rels" ContentType="{_TYPE}-package.relationships+xml"/>'
-        f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
-        "_rels/.rels": _relationships({"xl/workbook.xml": "officeDocument"}),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONSHIPS}">'
+        **package_files("xl/workbook.xml", types),
+        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{RELATIONSHIPS}">'
         f"<bookViews><workbookView/></bookViews><sheets>{tabs}</sheets></workbook>",
-        "xl/_rels/workbook.xml.rels": _relationships(kinds),
+        "xl/_rels/workbook.xml.rels": relationships(kinds),
         "xl/styles.xml": _STYLES,
     }
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in parts.items():
-            archive.writestr(name, _XML + content)
+            archive.writestr(name, XML + content)
         for name, sheet in numbered.items():
             sheet.copy_to(archive, f"xl/{name}")
-
-
-def _relationships(kinds: dict[str, str]) -> str:
-    each = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATIONSHIPS}/{kind}" Target="{target}"/>'
-        for number, (target, kind) in enumerate(kinds.items(), 1)
-    )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{each}</Relationships>'

@@ -74,7 +74,7 @@ def _pairs(segments: Sequence[Segment], factors: Sequence[WithinFactor], shown: 
         for a, b in factor.pairs:
             one, other = ([i for i, own in enumerate(segments) if factor.has_level(level, own)] for level in (a, b))
             if share := (shown[:, one].any(1) & shown[:, other].any(1)).mean():
-                yield {"within": factor.name, "within_title": factor.title, "a": a, "b": b, "share": share}, one, other
+                yield factor.about() | {"a": a, "b": b, "share": share}, one, other
 
 
 def _shown(condition: Condition, segments: Sequence[Segment], people: int, rng: np.random.Generator) -> Bools:

@@ -8,12 +8,19 @@ from math import comb, hypot
 from ...bayes import statistics
 from ...engine.run import Json
 from ...engine.task import YOKED_TO
+from ...reporting.analysis.contrasts import pair_in_words
 from ...reporting.analysis.document import Grid, Item
 from ...reporting.analysis.numbers import counted, written
 
 TARGET = 0.8
+DETECTABLE = f"Smallest difference with {TARGET:.0%} power"
 _SIZES = range(2, 100_001)
 _STEPS_IN_A_DEVIATION = 1000
+
+
+def level_for_pairs(groups: int) -> float:
+    """That of the first step of Holm's method, which is the strictest, where every pair of the groups is compared."""
+    return statistics.LEVEL / max(1, comb(groups, 2))
 
 
 def needed_for(power_with: Callable[[int], float]) -> int | None:
@@ -38,8 +45,8 @@ def t_power(difference: float, deviations: Sequence[float], participants: int, l
 
 
 def contrast_power(conditions: Json, participants: int, effect_size: float) -> Json:
-    """A study of one condition is compared with a second like it. Holm's first step sets the level, to be safe."""
-    level = statistics.LEVEL / max(1, comb(len(conditions), 2))
+    """A study of one condition is compared with a second like it."""
+    level = level_for_pairs(len(conditions))
     contrasts = []
     for a, b in list(combinations(conditions, 2)) or [(name, name) for name in conditions]:
         for name, one in conditions[a]["measures"].items():
@@ -61,27 +68,22 @@ def in_words(effect: Json) -> str:
     )
 
 
+def power_cells(row: Json) -> list[str]:
+    """The difference, its power, the participants needed, and the smallest difference that can be found."""
+    forms = {"difference": row["form"], "power": ".0%", "participants_needed": ",.0f", "detectable": row["form"]}
+    return [written(row[key], form) for key, form in forms.items()]
+
+
 def present(results: Json) -> Iterator[Item]:
     yield in_words(results["effect"])
-    detectable = f"Smallest difference with {TARGET:.0%} power"
     if len(results["conditions"]) == 1:
         rows = [[row["title"], written(row["detectable"], row["form"])] for row in results["contrasts"]]
-        yield Grid("If a second condition like this one were added", ["Measure", detectable], rows)
+        yield Grid("If a second condition like this one were added", ["Measure", DETECTABLE], rows)
         return
     yield Grid(
         "The differences between conditions that the simulated learners show",
-        ["Measure", "Conditions", "Difference", "Power", f"Participants for {TARGET:.0%} power", detectable],
-        [
-            [
-                row["title"],
-                f"{row['a']} − {row['b']}",
-                written(row["difference"], row["form"]),
-                written(row["power"], ".0%"),
-                written(row["participants_needed"], ",.0f"),
-                written(row["detectable"], row["form"]),
-            ]
-            for row in results["contrasts"]
-        ],
+        ["Measure", "Conditions", "Difference", "Power", f"Participants for {TARGET:.0%} power", DETECTABLE],
+        [[row["title"], pair_in_words(row), *power_cells(row)] for row in results["contrasts"]],
     )
     if any(found["settings"].get(YOKED_TO) for found in results["conditions"].values()):
         yield "Yoked conditions are planned as independent groups. The report pairs them, which usually adds power."

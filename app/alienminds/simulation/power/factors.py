@@ -1,7 +1,6 @@
 """The power of the report's tests of crossed factors, and of what varies within people."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import comb
 
 import numpy as np
 from scipy.special import chdtrc
@@ -13,19 +12,19 @@ from ...reporting.analysis import contrasts, effects
 from ...reporting.analysis.document import Grid, Item
 from ...reporting.analysis.numbers import written
 from ...reporting.analysis.within import WithinFactor
-from .contrasts import TARGET, needed_for, t_power
+from .contrasts import DETECTABLE, TARGET, level_for_pairs, needed_for, power_cells, t_power
 
 _ABOUT = ("measure", "title", "form")
 _ABOUT_A_PAIR = (*_ABOUT, "within", "within_title", "a", "b")
 _CLEAR = 0.01
-"""The level at which a simulation must itself show a difference. Its chance alone would promise power."""
+"""The level at which the simulation itself must show a difference. Otherwise its own noise would promise power."""
 
 
 def within_power(
     conditions: Json, factors: Sequence[WithinFactor], participants: int, effect_size: float
 ) -> list[Json]:
-    """The report pools the conditions. Holm's first step sets the level, to be safe."""
-    levels = {factor.name: statistics.LEVEL / comb(len(factor.levels), 2) for factor in factors}
+    """The report pools the conditions."""
+    levels = {factor.name: level_for_pairs(len(factor.levels)) for factor in factors}
     found = []
     for own in _differences(conditions):
         rows = list(own.values())
@@ -122,18 +121,10 @@ def present(results: Json) -> Iterator[Item]:
     effect_size = results["effect"]["effect_size"]
     tables = {"Main effects and interactions": results["effects"], "Within participants": results["within_contrasts"]}
     header = ["Measure", "Effect", "Simulated difference", "Power", f"In each condition, for {TARGET:.0%} power"]
-    header += [f"Smallest difference with {TARGET:.0%} power", f"Power for {effect_size:g} SD"]
+    header += [DETECTABLE, f"Power for {effect_size:g} SD"]
     for caption, found in tables.items():
         rows = [
-            [
-                row["title"],
-                _title(row),
-                written(row["difference"], row["form"]),
-                written(row["power"], ".0%"),
-                written(row["participants_needed"], ",.0f"),
-                written(row["detectable"], row["form"]),
-                written(row["power_for_effect_size"], ".0%"),
-            ]
+            [row["title"], _title(row), *power_cells(row), written(row["power_for_effect_size"], ".0%")]
             for row in found
         ]
         yield from [Grid(caption, header, rows)] if rows else []

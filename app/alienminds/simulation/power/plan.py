@@ -8,7 +8,7 @@ from ...engine.run import Json
 from ...errors import Refusal
 from ...progress import estimated
 from ...reporting.analysis.document import Attachment, Document, Item, Note, Section
-from ...reporting.analysis.layout import task_named
+from ...reporting.analysis.layout import each_task, task_named
 from ...reporting.analysis.numbers import plain
 from ...reporting.analysis.procedure import procedure, settings_as_json
 from ...reporting.analysis.within import analysed_segments, analysed_tasks, in_words, within_factors
@@ -16,7 +16,7 @@ from ...studies.settings import Condition, Settings
 from . import contrasts, factors
 from .conditions import seconds_to_simulate, simulate
 from .planners import planner_of
-from .preregistration import preregistration
+from .preregistration import learners_used, preregistration
 
 FEWEST, MOST = 6, 2000
 """Participants in a condition."""
@@ -108,9 +108,9 @@ def _task_sections(results: Json) -> Iterator[Section]:
 
 
 def document(results: Json) -> Document:
-    tasks = [results, *results["other_tasks"]]
+    tasks = each_task(results)
     opening: list[Item] = [Note("Everything here is simulated.")]
-    opening += dict.fromkeys(next(iter(own["conditions"].values()))["learners_used"] for own in tasks)
+    opening += dict.fromkeys(map(learners_used, tasks))
     if not results["learners"]:
         opening.append("They never lapse. To plan for people who sometimes guess, give them a lapse rate, such as 0.3.")
     draft = Attachment("preregistration", "A draft of the preregistration", "md", results["preregistration"])

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from ... import __version__
 from ...engine.run import Json
 from ...reporting.analysis.analyses import analysis_of
+from ...reporting.analysis.layout import each_task
 from ...reporting.analysis.methods import comparisons, exclusion_rules
-from ...reporting.analysis.numbers import counted, joined
+from ...reporting.analysis.numbers import counted, joined, uncapitalised
 from ...reporting.analysis.procedure import crossing, procedure, without_repeats
 from ...studies.exclusions import rules_of
 from ...studies.settings import Settings
@@ -32,8 +33,9 @@ def preregistration(settings: Settings, plan: Json) -> str:
     return "\n\n".join([*opening, *(part for title, own in sections.items() for part in (f"## {title}", *own))]) + "\n"
 
 
-def _tasks(plan: Json) -> list[Json]:
-    return [plan, *plan["other_tasks"]]
+def learners_used(task: Json) -> str:
+    """They are the same in every condition of one task's plan."""
+    return str(next(iter(task["conditions"].values()))["learners_used"])
 
 
 def _in_task(own: Json, plan: Json) -> str:
@@ -56,9 +58,9 @@ def _design(settings: Settings) -> list[str]:
 
 
 def _measures(plan: Json) -> Iterator[str]:
-    for own in _tasks(plan):
-        titles = {x["title"].lower(): None for found in own["conditions"].values() for x in found["measures"].values()}
-        primary, *others = titles or ["[name it]"]
+    for own in each_task(plan):
+        titles = [x["title"] for found in own["conditions"].values() for x in found["measures"].values()]
+        primary, *others = dict.fromkeys(map(uncapitalised, titles)) or ["[name it]"]
         rest = joined([*others, "median response times"])
         yield f"The primary measure{_in_task(own, plan)} is each participant's {primary}. The others are {rest}."
 
@@ -72,12 +74,12 @@ def _sample_size(settings: Settings, plan: Json) -> Iterator[str]:
     )
     if count > 1:
         yield power.in_words(plan["effect"])
-    for own in _tasks(plan):
+    for own in each_task(plan):
         if powers := [f"{title}, {share:.0%}" for title, share in standard_powers(own).items()]:
             size = f"{plan['effect']['effect_size']:g} standard deviations"
             yield f"For a difference of {size}, the power{_in_task(own, plan)} is: {'; '.join(powers)}."
         yield from planner_of(own["task"]).preregistered(own["conditions"])
-        yield next(iter(own["conditions"].values()))["learners_used"]
+        yield learners_used(own)
 
 
 def _exclusions(settings: Settings) -> list[str]:
@@ -94,7 +96,7 @@ def _exclusions(settings: Settings) -> list[str]:
 
 
 def _analyses(settings: Settings, plan: Json) -> list[str]:
-    tasks = _tasks(plan)
+    tasks = each_task(plan)
     return [
         *dict.fromkeys(analysis_of(own["task"]).methods() for own in tasks),
         *comparisons(tasks, len(settings.conditions)),

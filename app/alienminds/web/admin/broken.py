@@ -3,7 +3,7 @@
 from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...reporting.stored_people import PAGE, stored_people
+from ...reporting.dashboard.roster import PAGE, stored_people
 from ...store.studies import CannotOpen
 from ..context import database, study_named
 from .shared import page_number

@@ -69,7 +69,7 @@ def show(slug: str, participant: int, resume_link: str | None = None) -> str:
         blocks=blocks,
         performance=performance,
         flags=flags,
-        shown_questions=asked_questions(versions) if me().is_admin else public_questions(versions),
+        shown_questions=(asked_questions if me().is_admin else public_questions)(v.settings for v in versions),
         resume_link=resume_link,
         **pay,
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from alienminds.bayes.models.learners import learner_models
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Chart, Data, Grid, Item, Note
-from alienminds.reporting.analysis.drawing import COLOURS, GREY, MARKERS, WIDTH, letter, panels
+from alienminds.reporting.analysis.drawing import COLOURS, DASHED, MARKERS, WIDTH, letter, panels
 from alienminds.reporting.analysis.numbers import UNDEFINED, counted, written
 from alienminds.simulation.power.planners import PoolingPlanner
 
@@ -104,7 +104,7 @@ def _draw(kinds: list[Json], figure: "Figure") -> None:
                 label=found["title"],
                 **style,
             )
-        axes.axhline(POWERS[0], color=GREY, linestyle="--", linewidth=0.6)
+        axes.axhline(POWERS[0], **DASHED)
         axes.set(xscale="log", ylim=(-0.03, 1.03), yticks=[0, 0.5, 1], ylabel="Share of studies (power)")
         axes.set_xticks(ticks := [5, 20, 100, 500, 2000], map(str, ticks))
         axes.minorticks_off()

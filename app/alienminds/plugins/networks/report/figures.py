@@ -10,8 +10,9 @@ from alienminds.reporting.analysis.document import Chart, Data
 from alienminds.reporting.analysis.drawing import (
     BAR_GREY,
     COLOURS,
-    GREY,
+    DASHED,
     MARKERS,
+    PANELS_HEADER,
     WIDTH,
     floats,
     letter,
@@ -46,7 +47,7 @@ def accuracy_chart(results: Json) -> Chart:
         stage: np.bincount([int(p[stage] * 8 + 0.5 + 1e-9) for p in results["individuals"]], minlength=len(bins))
         for stage in _STAGES
     }
-    rows: list[list[object]] = [["panel", "series", "x", "value", "low", "high"]]
+    rows: list[list[object]] = [[*PANELS_HEADER]]
     for stage in _STAGES:
         rows += [["participants", stage, x, n, None, None] for x, n in zip(bins, spread[stage], strict=True)]
         rows += [["true_class", key, c["class"], *c[key]] for key in (stage, f"ideal_{stage}") for c in classes]
@@ -64,8 +65,8 @@ def accuracy_chart(results: Json) -> Chart:
             style = {"markerfacecolor": "none", "markersize": 6, "markeredgewidth": 0.6, "clip_on": False}
             right.plot(at, ideal, marker, color=colour, label=f"Ideal observer, {name.split()[0].lower()}", **style)
         chance = results["accuracy"]["chance"]
-        left.axvline(chance, color=GREY, linestyle="--", linewidth=0.6)
-        right.axhline(chance, color=GREY, linestyle="--", linewidth=0.6, label="Chance")
+        left.axvline(chance, **DASHED)
+        right.axhline(chance, label="Chance", **DASHED)
         left.set(xlim=(-0.03, 1.03), ylim=(0, None), xlabel="Accuracy", ylabel="Participants")
         left.locator_params(axis="y", integer=True, nbins=4)
         left.set_xticks([0, 0.5, 1])

@@ -7,7 +7,16 @@ import numpy as np
 
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Chart, Data, Grid, Item
-from alienminds.reporting.analysis.drawing import COLOURS, WIDTH, counting_ticks, floats, letter, panels, points
+from alienminds.reporting.analysis.drawing import (
+    COLOURS,
+    PANELS_HEADER,
+    WIDTH,
+    counting_ticks,
+    floats,
+    letter,
+    panels,
+    points,
+)
 from alienminds.reporting.analysis.numbers import label, with_ends, written
 
 from ..model_tables import LEADERS
@@ -112,7 +121,7 @@ def draw_by_block(axes: "Axes", results: Json) -> None:
 
 def _chart(results: Json) -> Chart:
     curves = results["link_score_by_trial"]
-    rows: list[list[object]] = [["panel", "series", "x", "value", "low", "high"]]
+    rows: list[list[object]] = [[*PANELS_HEADER]]
     rows += [["links", who, seen, *x] for who in curves for seen, x in enumerate(curves[who]) if x[0] is not None]
     rows += rows_by_block(results)
 

@@ -12,7 +12,7 @@ from alienminds.bayes.models.model import Models
 from alienminds.bayes.models.verdicts import CLEAR
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Chart, Data, Grid, Item, Note, Rows
-from alienminds.reporting.analysis.drawing import COLOURS, WIDTH, floats, letter, panels, points
+from alienminds.reporting.analysis.drawing import COLOURS, PANELS_HEADER, WIDTH, floats, letter, panels, points
 from alienminds.reporting.analysis.numbers import UNDEFINED, counted, joined, with_ends, written
 from alienminds.reporting.analysis.verdicts import draw_leads, in_words
 
@@ -77,9 +77,7 @@ def choice_models(results: Json) -> Iterator[Item]:
     rows = _lead_rows(models) + [["rank", "people", rank, *x] for rank, x in enumerate(ranks["people"], 1)]
     rows += [["rank", ranks["model"], rank, x, None, None] for rank, x in enumerate(ranks["fitted"], 1)]
     yield Chart(
-        Data(
-            "choice-models", "The models of choosing a test", [["panel", "series", "x", "value", "low", "high"], *rows]
-        ),
+        Data("choice-models", "The models of choosing a test", [PANELS_HEADER, *rows]),
         f"Models of choosing a test. {letter(0)} {_LEADS} {letter(1)} The share of choices that went to the test that "
         f"“{models[ranks['model']]['title']}” ranks first, second and so on. The line is that model's prediction, "
         "with the parameters fitted to the participants.",
@@ -127,7 +125,7 @@ def answer_models(results: Json) -> Iterator[Item]:
         Data(
             "answer-models",
             "The models of the network answered",
-            [["panel", "series", "x", "value", "low", "high"], *rows],
+            [PANELS_HEADER, *rows],
         ),
         f"Models of the network answered. {letter(0)} {_LEADS} {shown} Coloured marks are the leading models' "
         "predictions, given each participant's earlier answers and best-fitting parameters.",

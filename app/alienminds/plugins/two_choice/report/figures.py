@@ -9,8 +9,9 @@ from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Chart, Data
 from alienminds.reporting.analysis.drawing import (
     COLOURS,
-    GREY,
+    DASHED,
     MARKERS,
+    PANELS_HEADER,
     WIDTH,
     counting_ticks,
     floats,
@@ -65,7 +66,7 @@ def fits_chart(results: Json) -> Chart:
                 style = {"color": COLOURS[_SERIES[rule]], "label": f"{RULE_NAMES[rule]}, fitted"}
                 axes.plot(x[curve], floats(series[rule][curve])[:, 0], line, **style)
             axes.plot(x[curve], floats(series["ideal"][curve])[:, 0], ":", color="black", label="Ideal observer")
-            axes.axhline(0.5, color=GREY, linestyle="--", linewidth=0.6, label="Chance")
+            axes.axhline(0.5, label="Chance", **DASHED)
         for axes, (curve, name) in zip(grid, _CURVES.items(), strict=False):
             axes.set(xlabel=name, ylabel="Accuracy", ylim=(floor, 1.02))
             counting_ticks(axes, len(x[curve]))
@@ -78,7 +79,7 @@ def fits_chart(results: Json) -> Chart:
         Data(
             "fits",
             "Participants' answers, and the fitted models",
-            [["panel", "series", "x", "value", "low", "high"], *rows],
+            [PANELS_HEADER, *rows],
         ),
         "Choices between a common-cause and a common-effect network. Points are means over participants, with 95% "
         "intervals. Coloured lines are the two models' predictions, each fitted to each participant with a lapse rate. "
@@ -126,13 +127,13 @@ def clusters_chart(results: Json) -> Chart:
                     x = np.arange(len(found[curve])) + 1
                     points(axes, x, found[curve], series, label=_legend(found), markersize=2.5, linestyle="")
                     axes.plot(x, floats(found["fitted"][curve])[:, 0], color=COLOURS[series % len(COLOURS)])
-            spread.axvline(0.5, color=GREY, linestyle="--", linewidth=0.6)
+            spread.axvline(0.5, **DASHED)
             spread.set(xlim=(-0.03, 1.03), xticks=[0, 0.5, 1], ylabel="Participants")
             spread.locator_params(axis="y", integer=True, nbins=4)
             for axes, curve in zip(curves, _CURVES, strict=True):
                 ideal = floats(results["ideal"][curve])[:, 0]
                 axes.plot(np.arange(len(ideal)) + 1, ideal, color="black", linestyle=":", linewidth=0.9)
-                axes.axhline(0.5, color=GREY, linestyle="--", linewidth=0.6)
+                axes.axhline(0.5, **DASHED)
                 axes.set(ylim=(floor, 1.01), yticks=[y for y in (0, 0.25, 0.5, 0.75, 1) if y >= floor])
                 counting_ticks(axes, len(ideal))
             curves[0].set_ylabel("Accuracy")
