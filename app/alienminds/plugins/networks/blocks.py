@@ -68,9 +68,13 @@ class Block:
         return replace(whole, tests=tests, answers=answers)
 
 
+def why_impossible(participant: int | str, block: int, error: bayes.ImpossibleDataError) -> str:
+    return f"Block {block} of participant {participant} is impossible: {error.reason}."
+
+
 class ImpossibleBlock(Refusal):
     def __init__(self, block: Block, error: bayes.ImpossibleDataError) -> None:
-        super().__init__(f"Block {block.number} of participant {block.participant} is impossible: {error.reason}.")
+        super().__init__(why_impossible(block.participant, block.number, error))
         self.block, self.reason, self.trial = block, error.reason, error.trial
 
 

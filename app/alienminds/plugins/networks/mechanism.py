@@ -79,6 +79,8 @@ class Mechanism(TypedNumbers):
     """Starts the sentence "... cannot be switched off"."""
     shown_in_methods: ClassVar[str]
     """What a trial shows, for the methods. It can hold `{nodes}`."""
+    node_in_methods: ClassVar[str] = "node"
+    """What the methods call a node, unless a story makes it a variable."""
     test_in_methods: ClassVar[str]
     """Ends the sentence "The participant chose", for a test of one node."""
 

@@ -29,6 +29,7 @@ class Device(Mechanism):
     look = "device"
     one_node = "a light"
     shown_in_methods = "the states of a device's {nodes} lights"
+    node_in_methods = "light"
     test_in_methods = "one light to switch on"
     column = Column("state_", "integer", "1 if {node} was on, else 0.")
 

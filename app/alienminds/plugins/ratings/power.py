@@ -22,6 +22,7 @@ from .recovery import SimulatedRaters, recovery, recovery_grid
 from .report.analysis import can_compare, compare
 from .report.figures import model_name
 from .report.rated import MEAN_RATING
+from .report.section import WHY_NO_VERDICT
 
 
 def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, learners: Mapping[str, str]) -> Simulated:
@@ -82,7 +83,7 @@ def _present_question(results: Json) -> Iterator[Item]:
     if results["recovery"]:
         yield recovery_grid(results, names)
     else:
-        yield Note("The report will give no verdict, as that takes three problems over which a model varies.")
+        yield Note(f"The report will give no verdict, as {WHY_NO_VERDICT}.")
     yield Grid(
         "The r that each model would reach if ratings followed one of them exactly",
         ["Ratings follow", *names.values()],

@@ -14,8 +14,8 @@ from alienminds.reporting.analysis.document import Item
 from alienminds.reporting.analysis.verdicts import no_verdict
 from alienminds.simulation.power.planners import PoolingPlanner, Simulated, TaskSet
 
-from .models import EXACT, SAMPLER, STATES, TITLES, Predictions
-from .report.analysis import compare, measure_sums, measures_of
+from .models import EXACT, SAMPLER, STATES, TITLES
+from .report.analysis import compare, log_evidence, measure_sums, measures_of
 from .report.section import WHY_NO_VERDICT
 from .task import Reasoning
 
@@ -49,8 +49,8 @@ def _evidence(tasks: Sequence[Reasoning], ratings: Sequence[Floats], shown: Bool
     """For each set of people who had the same questions, if those can tell the models apart."""
     for had in np.unique(shown[shown.any(1)], axis=0):
         positions, people = np.flatnonzero(had).tolist(), (shown == had).all(1)
-        if (predictions := Predictions.joined([tasks[i].predictions for i in positions])).can_be_compared:
-            yield predictions.log_evidence(np.hstack([ratings[i][people] for i in positions]))
+        if found := log_evidence([tasks[i] for i in positions], [ratings[i][people] for i in positions]):
+            yield found
 
 
 def present(results: Json) -> Iterator[Item]:

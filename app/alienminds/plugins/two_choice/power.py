@@ -21,7 +21,7 @@ from alienminds.reporting.analysis.drawing import COLOURS, DASHED, MARKERS, coun
 from alienminds.reporting.analysis.numbers import counted, parameter, plain
 from alienminds.simulation.power.planners import Planner
 
-from .report.analysis import MEASURES
+from .report.analysis import MEASURES, accuracy_of
 from .task import CAUSE, TwoChoice
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def simulate(task: TwoChoice, participants: int, rng: np.random.Generator, learn
         lapses = varied_lapses(values["lapse"], pool, rng)
         words, said_cause, right = _play(task, lapses, gamma, delta, rng)
         errors.append(squared_errors(task.world, words, said_cause, [task.blocks])[0])
-        scores[gamma, delta] = {"overall": right.mean((1, 2)), "final": right[..., -1].mean(1)}
+        scores[gamma, delta] = accuracy_of(right, np.ones_like(right))
         about = {"gamma": gamma, "delta": delta, "lapse": values["lapse"], "accuracy_by_trial": right.mean((0, 1))}
         found.append(about | _recovery(fitting.fit_people(task.world, words, said_cause), guessing=not gamma))
     measured = {name: np.concatenate([scores[kind][name] for kind in own or STRATEGIES]) for name in MEASURES}

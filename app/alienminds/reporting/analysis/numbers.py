@@ -6,7 +6,10 @@ from math import isfinite
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ...bayes.numerics import TIE
+from ...bayes.trials import Ints
 from ...engine.run import Json
 
 UNDEFINED = "–"
@@ -42,6 +45,11 @@ def with_intervals(name: str, estimates: Json) -> Json:
 
 def estimate_of(results: Json, name: str, key: str) -> Estimate:
     return [results[name][key], *results[f"{name}_intervals"][key]]
+
+
+def histogram(shares: ArrayLike, steps: int) -> Ints:
+    """How many are nearest to each of 0, 1/steps and so on to 1. One that is halfway goes up, despite any rounding."""
+    return np.bincount((np.multiply(shares, steps) + 0.5 + TIE).astype(int), minlength=steps + 1)
 
 
 def written(value: float | None, form: str = ".2f") -> str:

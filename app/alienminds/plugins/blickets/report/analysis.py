@@ -8,20 +8,19 @@ import numpy as np
 
 from alienminds.bayes import statistics
 from alienminds.bayes.models.priors import fit_prior
-from alienminds.bayes.models.verdicts import Comparison, Rival
 from alienminds.bayes.resampling import correlation, divide
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
-from alienminds.plugins.ratings.report.rated import MEAN_RATING, against_guessing
-from alienminds.reporting.analysis.analysis import Analysis, Group, Measure, Timing
+from alienminds.plugins.ratings.report.rated import MEAN_RATING, against_guessing, verdict_and_evidence
+from alienminds.reporting.analysis.analysis import Analysis, Group, Measure, Timing, own_means
 from alienminds.reporting.analysis.numbers import counted
-from alienminds.reporting.analysis.verdicts import RULE, named_model, scores_of, verdict_of
+from alienminds.reporting.analysis.verdicts import RULE
 
 from ..models import RATE, TITLES
 from ..task import Blickets
 from . import evidence, section
-from .reading import Reading
+from .reading import BITS, Reading
 
 
 class _Modelled(NamedTuple):
@@ -55,15 +54,8 @@ class BlicketsAnalysis(Analysis):
     def _rated(self) -> list[_Modelled]:
         return [_modelled(reading) for reading in self._readings if reading.items]
 
-    def _ratio(self, parts: Iterable[tuple[Reading, Floats]]) -> Floats:
-        """For each person, the sum of their readings' first rows over the sum of the second."""
-        totals = np.zeros((2, len(self.dataset.people)))
-        for reading, own in parts:
-            totals[:, reading.cohort.indices] += own
-        return divide(*totals)
-
     def _mean(self, parts: Iterable[tuple[Reading, Floats]]) -> Floats:
-        return self._ratio((own, np.array([np.nansum(values, 1), (~np.isnan(values)).sum(1)])) for own, values in parts)
+        return own_means(len(self.dataset.people), ((reading.cohort.indices, values) for reading, values in parts))
 
     def measures(self) -> dict[str, Measure]:
         rated, found = [own for own in self._readings if own.items], {}
@@ -78,8 +70,10 @@ class BlicketsAnalysis(Analysis):
             )
             found[f"rating_{letter.lower()}"] = Measure(f"Last rating of {letter}", self._mean(parts), ".1f")
         found["accuracy"] = Measure("Accuracy of the last ratings", self._mean((own, own.accuracy) for own in rated))
-        bits = self._ratio((own, own.bits) for own in self._readings if own.task.has_choices)
-        found["information"] = Measure("Information from the chosen tests, as a share of the best", bits)
+        chose = [own for own in self._readings if own.task.has_choices]
+        expected, best = (self._mean((own, own.bits(column)) for own in chose) for column in BITS)
+        share = divide(expected, best)
+        found["information"] = Measure("Information from the chosen tests, as a share of the best", share)
         found["rating"] = Measure(MEAN_RATING, self._mean((own, own.ratings) for own in rated), ".1f")
         return {name: measure for name, measure in found.items() if not np.isnan(measure.values).all()}
 
@@ -99,8 +93,6 @@ class BlicketsAnalysis(Analysis):
         found = [self._design(parts) for parts in designs.values()]
         items = [item for design in found for item in design["items"]]
         means = np.array([item["rating"][0] for item in items])
-        compared = _compared([part for parts in designs.values() for part in parts])
-        verdict = verdict_of(compared[0]) if compared else None
         return {
             "designs": found,
             "means": {
@@ -116,9 +108,7 @@ class BlicketsAnalysis(Analysis):
                 for model in TITLES
                 if items
             },
-            "verdict": verdict,
-            "best_model": named_model(verdict),
-            "evidence": scores_of(*compared) if compared else None,
+            **_verdict([part for parts in designs.values() for part in parts]),
         }
 
     def _design(self, parts: Sequence[tuple[_Modelled, Ints]]) -> Json:
@@ -196,10 +186,10 @@ def _sums(rows: Floats, owners: Ints) -> Floats:
     return totals
 
 
-def _compared(parts: Sequence[tuple[_Modelled, Ints]]) -> tuple[Comparison, Floats] | None:
-    """With each person's number of ratings. The evidence from a person's parts adds up."""
+def _verdict(parts: Sequence[tuple[_Modelled, Ints]]) -> Json:
+    """The evidence from a person's parts adds up."""
     if not parts:
-        return None
+        return verdict_and_evidence(None, ())
     _, which = _people_of(parts)
     sums = {
         name: _sums(np.vstack([own.evidence[name][mine] for own, mine in parts]), which)
@@ -209,5 +199,5 @@ def _compared(parts: Sequence[tuple[_Modelled, Ints]]) -> tuple[Comparison, Floa
     if np.allclose(sums["hierarchical"], sums["no_transfer"]):  # Nothing was there to carry over.
         del sums["no_transfer"]
     counts = _sums(np.concatenate([np.full(len(mine), float(len(own.reading.items))) for own, mine in parts]), which)
-    rivals = [Rival(model, TITLES[model], TITLES[model]) for model in sums]
-    return against_guessing(rivals, {model: logs - guessing for model, logs in sums.items()}), counts
+    leads = {model: logs - guessing for model, logs in sums.items()}
+    return verdict_and_evidence(against_guessing(leads, TITLES), counts)

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr
 
+from alienminds.bayes.models.parameters import with_lapses
 from alienminds.bayes.trials import Floats
 
 _NOISES = (3, 7, 14, 28)
@@ -23,7 +24,7 @@ def _log_chances(ratings: Floats, meant: Floats, noise: Floats) -> Floats:
     """Of a whole number, after normal noise that piles up at the ends of the scale, or else after a lapse."""
     above, below = np.where(ratings == 100, np.inf, ratings + 0.5), np.where(ratings == 0, -np.inf, ratings - 0.5)
     chances = ndtr((above[:, None] - meant) / noise) - ndtr((below[:, None] - meant) / noise)
-    return np.asarray(_TEMPER * np.log((1 - _LAPSE) * chances + _LAPSE / 101))
+    return np.asarray(_TEMPER * np.log(with_lapses(chances, _LAPSE, 101)))
 
 
 def of_model(predictions: Floats, ratings: Floats) -> Floats:

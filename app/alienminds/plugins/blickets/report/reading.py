@@ -10,10 +10,14 @@ import numpy as np
 
 from alienminds.bayes.blickets import Evidence, as_set
 from alienminds.bayes.trials import Floats, Ints
+from alienminds.plugins.ratings.report.rated import as_rating
 from alienminds.reporting.analysis.dataset import Cohort, Dataset
 
 from ..models import RATE, predict, up_to
 from ..task import Blickets
+
+BITS = ("bits_expected", "best_bits")
+"""The columns with the information that a chosen test offered, and that the best test did."""
 
 
 @dataclass(frozen=True)
@@ -45,26 +49,19 @@ class Reading:
     def _trial_rows(self) -> Ints:
         return self._rows("trials", "trial", [len(problem.trials) for problem in self.task.listed])
 
-    def _numbers(self, table: str, column: str, rows: Ints) -> Floats:
-        return self.dataset.read(table, column, lambda text: float(text or "nan"), float, rows)
-
     @cached_property
     def ratings(self) -> Floats:
-        return self.dataset.read(
-            "ratings", "rating", lambda text: range(101).index(int(text)), float, self._rating_rows
-        )
+        return self.dataset.read("ratings", "rating", as_rating, float, self._rating_rows)
 
     @property
     def accuracy(self) -> Floats:
         """For the last rating of each object, the share given to the truth, or NaN where there is none."""
         last = [*{(block, letter): item for item, (block, _, letter) in enumerate(self.items)}.values()]
-        return 1 - abs(self.ratings / 100 - self._numbers("ratings", "is_blicket", self._rating_rows))[:, last]
+        return 1 - abs(self.ratings / 100 - self.dataset.numbers("ratings", "is_blicket", self._rating_rows))[:, last]
 
-    @property
-    def bits(self) -> Floats:
-        """Over each person's chosen tests, those that were expected, and those that the best tests offered."""
-        columns = (self._numbers("trials", column, self._trial_rows) for column in ("bits_expected", "best_bits"))
-        return np.array([np.nansum(column, 1) for column in columns])
+    def bits(self, column: str) -> Floats:
+        """One of `BITS` for each trial. It is 0 for a trial that was not a chosen test."""
+        return np.nan_to_num(self.dataset.numbers("trials", column, self._trial_rows))
 
     @cached_property
     def _histories(self) -> tuple[list[list[Evidence]], Ints]:
@@ -90,7 +87,7 @@ class Reading:
         for blocks in self._histories[0]:
             screens = dict.fromkeys(item[:2] for item in self.items)
             values = {screen: predict(self.task, model, up_to(blocks, *screen), rate) for screen in screens}
-            found.append([values[item[:2]][place] for item, place in zip(self.items, indices, strict=True)])
+            found.append([values[item[:2]][index] for item, index in zip(self.items, indices, strict=True)])
         return np.array(found)[self._histories[1]]
 
 

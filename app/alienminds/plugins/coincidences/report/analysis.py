@@ -6,12 +6,10 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from alienminds.bayes import statistics
 from alienminds.bayes.coincidences import LOG_ODDS, best_log_odds, prior_errors
 from alienminds.bayes.models import raters
-from alienminds.bayes.models.verdicts import Comparison, Rival
 from alienminds.bayes.numerics import logistic
-from alienminds.bayes.resampling import FEWEST_PEOPLE, Bootstrap, correlation, divide, interval
+from alienminds.bayes.resampling import FEWEST_PEOPLE, RESAMPLES, Bootstrap, correlation, divide, interval
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
@@ -21,12 +19,14 @@ from alienminds.plugins.ratings.report.rated import (
     RatedAnalysis,
     against_guessing,
     in_order,
+    mean_rating,
     read_ratings,
+    verdict_and_evidence,
 )
-from alienminds.reporting.analysis.analysis import Choices, Group, Measure
+from alienminds.reporting.analysis.analysis import Choices, Group, Measure, own_means, sum_and_count
 from alienminds.reporting.analysis.dataset import Dataset
 from alienminds.reporting.analysis.numbers import counted
-from alienminds.reporting.analysis.verdicts import RULE, named_model, scores_of, verdict_of
+from alienminds.reporting.analysis.verdicts import RULE
 
 from ..task import CoincidenceTask, Predicted, Problem
 from . import section
@@ -50,6 +50,10 @@ class Answers:
     def rivals(self) -> dict[str, Floats]:
         return {name: np.array([problem.rivals[name] for problem in self.problems]) for name in self.task.rivals}
 
+    @property
+    def titles(self) -> dict[str, str]:
+        return {"ideal": section.BAYESIAN, **self.task.rivals}
+
     @cached_property
     def errors(self) -> Floats:
         return prior_errors(self.support, self.ratings / 100)
@@ -60,12 +64,12 @@ class Answers:
         informed = (~np.isnan(self.ratings) & np.isfinite(self.support)).any(1)
         return np.where(informed, best_log_odds(self.errors), np.nan)
 
-    def compared(self, indices: Ints) -> tuple[Comparison, Floats] | None:
-        """With each person's number of problems. The Bayesian model's prior is fitted over people, as γ is."""
+    def verdict(self, indices: Ints) -> Json:
+        """The Bayesian model's prior is fitted over people, as γ is."""
         ratings = self.ratings[indices]
         ratings = ratings[(~np.isnan(ratings)).sum(1) >= FEWEST_FOR_A_VERDICT]
         if not len(ratings):
-            return None
+            return verdict_and_evidence(None, ())
         lists, list_of = np.unique(~np.isnan(ratings), axis=0, return_inverse=True)
         parts = [(had, ratings[list_of.ravel() == number][:, had]) for number, had in enumerate(lists)]
         shapes = {"ideal": [logistic(self.support + log_odds) for log_odds in _LOG_ODDS_COMPARED]}
@@ -74,33 +78,30 @@ class Answers:
             name: np.block([[raters.log_evidence(shape[had], given) for shape in own] for had, given in parts])
             for name, own in shapes.items()
         }
-        titles = {"ideal": section.BAYESIAN, **self.task.rivals}
-        rivals = [Rival(name, titles[name], titles[name]) for name in cells]
-        counts = np.concatenate([np.full(len(given), float(had.sum())) for had, given in parts])
-        return against_guessing(rivals, cells), counts
+        counts = [had.sum() for had, given in parts for _ in given]
+        return verdict_and_evidence(against_guessing(cells, self.titles), counts)
 
 
 def _answers(dataset: Dataset) -> list[Answers]:
     """Someone who rated a problem twice has the mean of the two."""
     tasks: dict[str, CoincidenceTask] = {}
-    sums: dict[str, dict[Problem, Floats]] = {}
+    given: dict[str, dict[Problem, list[tuple[Ints, Floats]]]] = {}
     for cohort in dataset.cohorts():
         task = cast(CoincidenceTask, cohort.task)
         tasks.setdefault(task.asked, task)
-        for problem, given in zip(task.listed, read_ratings(dataset, cohort).T, strict=True):
-            totals = sums.setdefault(task.asked, {}).setdefault(problem, np.zeros((2, len(dataset.people))))
-            totals[:, cohort.indices] += [given, np.ones(len(given))]
+        for problem, own in zip(task.listed, read_ratings(dataset, cohort).T, strict=True):
+            given.setdefault(task.asked, {}).setdefault(problem, []).append((cohort.indices, own[:, None]))
     found = []
     for asked, task in sorted(tasks.items()):
-        predicted = {problem: task.predict(problem) for problem in sums[asked]}
+        predicted = {problem: task.predict(problem) for problem in given[asked]}
         order = sorted(predicted, key=lambda problem: (predicted[problem].support, problem))
-        ratings = np.column_stack([divide(*sums[asked][problem]) for problem in order])
+        ratings = np.column_stack([own_means(len(dataset.people), given[asked][problem]) for problem in order])
         found.append(Answers(task, [predicted[problem] for problem in order], ratings))
     return found
 
 
 def _row_means(values: Floats) -> Floats:
-    return divide(np.nansum(values, 1), (~np.isnan(values)).sum(1))
+    return divide(*sum_and_count(values).T)
 
 
 class CoincidencesAnalysis(RatedAnalysis):
@@ -126,34 +127,27 @@ class CoincidencesAnalysis(RatedAnalysis):
     def _question(self, answers: Answers, indices: Ints) -> Json:
         ratings, prior = answers.ratings[indices], self._prior(answers, indices)
         had = np.flatnonzero(~np.isnan(ratings).all(0))
-        means = statistics.mean(ratings[:, had]).clip(0, 100)
         fitted = np.nanargmin(answers.errors[indices].sum(0))
         predictions = {"ideal": logistic(answers.support + LOG_ODDS[fitted]), **answers.rivals}
-        verdict = evidence = None
-        if compared := answers.compared(indices):
-            verdict, evidence = verdict_of(compared[0]), scores_of(*compared)
         problems = [
             {
                 "label": answers.problems[i].label,
-                "participants": int((~np.isnan(ratings[:, i])).sum()),
-                "rating": mean[0],
-                "rating_interval": mean[1:],
+                **mean_rating(ratings[:, i]),
                 "median": np.nanmedian(ratings[:, i]),
                 "support": answers.support[i],
                 "predictions": {name: values[i] for name, values in predictions.items()},
             }
-            for i, mean in zip(had, means, strict=True)
+            for i in had
         ]
+        means = np.array([problem["rating"] for problem in problems])
         return {
             "question": answers.task.asked,
             "participants": len(indices),
             "problems": problems,
             "prior": prior,
-            "titles": {"ideal": section.BAYESIAN, **answers.task.rivals},
-            "r": {name: correlation(values[had], means[:, 0]) for name, values in predictions.items()},
-            "verdict": verdict,
-            "best_model": named_model(verdict),
-            "evidence": evidence,
+            "titles": answers.titles,
+            "r": {name: correlation(values[had], means) for name, values in predictions.items()},
+            **answers.verdict(indices),
         }
 
     def _prior(self, answers: Answers, indices: Ints) -> Json | None:
@@ -186,7 +180,7 @@ class CoincidencesAnalysis(RatedAnalysis):
             "For counts, the theory was a uniformly distributed rate, and chance a rate of one half. For birthdays, "
             "it was that all dates came from one set, picked uniformly from the runs of 1 to 30 days, the months and "
             "the days of the month, and chance drew each from 365 days. The prior was the one whose posteriors had the "
-            "least absolute error against all ratings, with a percentile interval from 1,000 resamples of "
+            f"least absolute error against all ratings, with a percentile interval from {RESAMPLES:,} resamples of "
             "participants. For the verdict, each participant's ratings were regressed on each model's predictions "
             "after a power law, with level, slope and noise integrated out under a g-prior and the log evidence "
             f"halved. The distribution of the power, g and the prior over participants was fitted by EM. {RULE}"

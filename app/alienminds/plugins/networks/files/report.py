@@ -17,7 +17,7 @@ from alienminds.reporting.analysis.sample import Person, Sample
 
 from ..blocks import Block, ImpossibleBlock
 from ..report.analysis import ZapperAnalysis
-from ..report.findings import Job, NetworkFindings, people_in_a_job
+from ..report.findings import Chunk, NetworkFindings, people_in_a_chunk
 from ..task import Zapper
 from .blocks import StudyFile, read_study_file
 
@@ -35,15 +35,15 @@ def analyse_file(name: str, content: bytes, sheet: str | None, changes: Mapping[
     medians = [np.median(study.response_times.get(label, np.nan)) for label in labels]
     sample.times["response_time"] = "Response time", np.array(medians)
 
-    def job(start: int, stop: int) -> Job:
+    def chunk(start: int, stop: int) -> Chunk:
         blocks = [block for label in labels[start:stop] for block in own[label]]
-        return Job(np.arange(len(labels))[start:stop], lambda: blocks)
+        return Chunk(np.arange(len(labels))[start:stop], lambda: blocks)
 
-    size = people_in_a_job(max(sum(len(b.choices) + len(b.answers) for b in blocks) for blocks in own.values()))
-    jobs = [job(start, start + size) for start in range(0, len(labels), size)]
+    size = people_in_a_chunk(max(sum(len(b.choices) + len(b.answers) for b in blocks) for blocks in own.values()))
+    chunks = [chunk(start, start + size) for start in range(0, len(labels), size)]
     designs = [(block.world, block.schedule) for blocks in own.values() for block in blocks]
     seconds = sum(seconds_to_model(*design) for design in designs)
-    findings = NetworkFindings(people, labels, jobs, designs, max(map(len, own.values())), choices, seconds)
+    findings = NetworkFindings(people, labels, chunks, designs, max(map(len, own.values())), choices, seconds)
     opening = f"The analyses cover {counted(len(people), 'participant')} and {counted(len(designs), 'block')}"
     paragraphs = [
         f"{opening} from the file {name}, {study.about}.",

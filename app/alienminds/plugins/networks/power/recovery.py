@@ -67,7 +67,7 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
         return (batch for _, batch in pool.play(model, values[model], count, own))
 
     # Studies much larger than the pool would only magnify its own chance patterns.
-    ladders = {kind: sorted({*(n for n in SIZES if n <= 2 * pool), participants}) for kind, pool in pools.items()}
+    ladders = {kind: sorted({*(n for n in SIZES if n <= 2 * size), participants}) for kind, size in pools.items()}
     studies = {
         kind: {size: drawn_studies(pools[kind], size, STUDIES, rng).astype(np.uint16) for size in ladder}
         for kind, ladder in ladders.items()
@@ -86,12 +86,12 @@ def simulate(task_set: TaskSet, participants: int, rng: np.random.Generator, lea
         at_planned = {key: found[f"{key}_by_size"][planned] for key in ("power", "family_power", "wrong")}
         return found | at_planned | {"sizes": sizes, "wins": found["wins"][planned]}
 
-    blocks = {"answer": [(task.world, schedule_of(task)) for task in task_set.tasks]}
-    blocks["zap"] = [(world, schedule) for world, schedule in blocks["answer"] if schedule.choices]
+    designs = {"answer": [(task.world, schedule_of(task)) for task in task_set.tasks]}
+    designs["zap"] = [(world, schedule) for world, schedule in designs["answer"] if schedule.choices]
     rivals: list[tuple[str, type[Fitter], Model]]
-    rivals = [("zap", ChoiceFitter, model) for model in CHOICE.values() if blocks["zap"] and not model.variant_of]
+    rivals = [("zap", ChoiceFitter, model) for model in CHOICE.values() if designs["zap"] and not model.variant_of]
     rivals += [("answer", AnswerFitter, model) for model in ANSWER.values()]
-    rivals = [(kind, fitter, x) for kind, fitter, x in rivals if all(x.applies(*each) for each in blocks[kind])]
+    rivals = [(kind, fitter, x) for kind, fitter, x in rivals if all(x.applies(*each) for each in designs[kind])]
     recovered: dict[str, Json] = {"zap": {}, "answer": {}}
     failures = ""
     streams = counting("Simulating models", len(rivals), rng.spawn(len(rivals)))

@@ -20,7 +20,7 @@ from ..task import Zapper
 from . import procedure as zapper_procedure
 from . import section
 from .accuracy import SCORED
-from .findings import Job, NetworkFindings, people_in_a_job
+from .findings import Chunk, NetworkFindings, people_in_a_chunk
 from .measures import add_by_person, main_measures, measure_main
 from .published import published
 from .stopping import read_stopping, stopping
@@ -48,14 +48,15 @@ class ZapperAnalysis(Analysis):
         schedules = {id(task): schedule_of(task) for task in tasks}
         each = {key: len(schedule.tests) + len(schedule.answers) for key, schedule in schedules.items()}
         responses = max(sum(len(x.blocks) * each[id(x.task)] for x in own) for own in dataset.stretches)
-        most_blocks = max(sum(len(stretch.blocks) for stretch in own) for own in dataset.stretches)
-        jobs = [Job(own, partial(_blocks, dataset, own)) for own in dataset.like_people(people_in_a_job(responses))]
+        most_blocks = max(dataset.block_counts)
+        alike = dataset.like_people(people_in_a_chunk(responses))
+        chunks = [Chunk(own, partial(_blocks, dataset, own)) for own in alike]
         designs = [(task.world, schedules[id(task)]) for task in tasks]
         designs += [(task.world, schedules[id(task)].stopped_after(task.observed)) for task in tasks if task.ends_early]
         labels = [person.participant for person in dataset.people]
         costs = {id(task): seconds_to_model(task.world, schedules[id(task)]) for task in tasks}
         seconds = sum(len(x.blocks) * costs[id(x.task)] for own in dataset.stretches for x in own)
-        return NetworkFindings(dataset.people, labels, jobs, designs, most_blocks, self.choices, seconds)
+        return NetworkFindings(dataset.people, labels, chunks, designs, most_blocks, self.choices, seconds)
 
     @cached_property
     def _stopping(self) -> Measures:

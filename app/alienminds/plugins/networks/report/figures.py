@@ -19,7 +19,7 @@ from alienminds.reporting.analysis.drawing import (
     panels,
     points,
 )
-from alienminds.reporting.analysis.numbers import counted, label
+from alienminds.reporting.analysis.numbers import counted, histogram, label
 
 from .learning_section import BY_BLOCK, draw_by_block, rows_by_block
 
@@ -43,10 +43,7 @@ def _class_name(members: str) -> str:
 
 def accuracy_chart(results: Json) -> Chart:
     classes, bins = results["by_true_class"], np.arange(9) / 8
-    spread = {
-        stage: np.bincount([int(p[stage] * 8 + 0.5 + 1e-9) for p in results["individuals"]], minlength=len(bins))
-        for stage in _STAGES
-    }
+    spread = {stage: histogram([person[stage] for person in results["individuals"]], 8) for stage in _STAGES}
     rows: list[list[object]] = [[*PANELS_HEADER]]
     for stage in _STAGES:
         rows += [["participants", stage, x, n, None, None] for x, n in zip(bins, spread[stage], strict=True)]

@@ -29,7 +29,7 @@ from . import accuracy, answer_curves, choices, paper_measures
 from .measures import add_by_person, main_measures
 from .model_fits import GroupFit, fit_measures
 
-_RESPONSES_IN_A_JOB, _PEOPLE_IN_A_JOB = 4000, 125
+_RESPONSES_IN_A_CHUNK, _PEOPLE_IN_A_CHUNK = 4000, 125
 _MODELS_DRAWN = 3
 _NO_ACCURACY: Json = {"accuracy": dict.fromkeys(accuracy.SCORED), "partial_credit": None, "changes": None}
 _NO_CHOICES: Json = {
@@ -41,36 +41,36 @@ _NO_CHOICES: Json = {
 _NO_ANSWERS: Json = {"answers": 0, "answer_models": {}, "answer_verdict": None}
 
 
-class Job(NamedTuple):
+class Chunk(NamedTuple):
     """Some people, by index, and all of their blocks."""
 
     people: Ints
     read_blocks: Callable[[], Sequence[Block]]
 
 
-def people_in_a_job(responses: int) -> int:
-    """For people with so many responses each. The fits of a job's responses are held until its end."""
-    return int(np.clip(_RESPONSES_IN_A_JOB // max(responses, 1), 1, _PEOPLE_IN_A_JOB))
+def people_in_a_chunk(responses: int) -> int:
+    """For people with so many responses each. The fits of a chunk's responses are held until its end."""
+    return int(np.clip(_RESPONSES_IN_A_CHUNK // max(responses, 1), 1, _PEOPLE_IN_A_CHUNK))
 
 
 class NetworkFindings:
     """`labels` are what the results call the people. `designs` holds the world and schedule of every kind of block.
 
-    `seconds` is roughly how long all the jobs take.
+    `seconds` is roughly how long all the chunks take.
     """
 
     def __init__(
         self,
         people: Sequence[Person],
         labels: Sequence[int | str],
-        jobs: Sequence[Job],
+        chunks: Sequence[Chunk],
         designs: Sequence[tuple[bayes.World, Schedule]],
         most_blocks: int,
         options: Choices,
         seconds: float,
     ) -> None:
         self._seconds = seconds
-        self._people, self._labels, self._jobs, self._options = people, labels, jobs, options
+        self._people, self._labels, self._chunks, self._options = people, labels, chunks, options
         self._most_blocks, self._longest = most_blocks, max(schedule.length for _, schedule in designs)
         self._only_paper = all(paper_measures.is_paper_design(*design) for design in designs)
 
@@ -94,18 +94,18 @@ class NetworkFindings:
             found |= accuracy.measure_confidence(blocks, truth, blocks.confidence)
         return found
 
-    def _batches(self, job: Job) -> Iterator[Batch]:
-        """In these, `person` counts through the job's people alone."""
-        people = {self._labels[index]: number for number, index in enumerate(job.people.tolist())}
-        return (batch for _, batch in batches(job.read_blocks(), people))
+    def _batches(self, chunk: Chunk) -> Iterator[Batch]:
+        """In these, `person` counts through the chunk's people alone."""
+        people = {self._labels[index]: number for number, index in enumerate(chunk.people.tolist())}
+        return (batch for _, batch in batches(chunk.read_blocks(), people))
 
-    def _measure_job(self, number: int, job: Job) -> Iterator[tuple[Ints, Measures]]:
-        people, rng = len(job.people), self._options.rng(1, number)
+    def _measure_chunk(self, number: int, chunk: Chunk) -> Iterator[tuple[Ints, Measures]]:
+        people, rng = len(chunk.people), self._options.rng(1, number)
         tests, answers, mixture = ChoiceFitter(people), AnswerFitter(people), np.zeros((people, *GRID))
         sums: Measures = {}
         add, chosen, answered = partial(add_by_person, sums, people), [], []
-        for blocks in self._batches(job):
-            yield job.people[: blocks.person[0]], {}
+        for blocks in self._batches(chunk):
+            yield chunk.people[: blocks.person[0]], {}
             add(blocks.person, self._measure_blocks(blocks, rng))
             tests.add(blocks)
             answers.add(blocks)
@@ -119,12 +119,12 @@ class NetworkFindings:
         for given, predicted in zip(answered, answers.predictions(), strict=True):
             add(given.person, answer_curves.measure_curves(given, predicted, self._longest))
         sums |= {f"mixture_{name}": values for name, values in vars(summarise_mixture(mixture)).items()}
-        yield job.people, sums | fit_measures("zap", tests) | fit_measures("answer", answers)
+        yield chunk.people, sums | fit_measures("zap", tests) | fit_measures("answer", answers)
 
     @cached_property
     def _everyone(self) -> Measures:
         """A measure is 0 for those whose design lacks it, and absent if everyone's does."""
-        parts = chain.from_iterable(starmap(self._measure_job, enumerate(self._jobs)))
+        parts = chain.from_iterable(starmap(self._measure_chunk, enumerate(self._chunks)))
         return gather(len(self._people), parts, self._seconds)
 
     def own_groups(self) -> list[Group]:

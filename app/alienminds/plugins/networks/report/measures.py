@@ -5,7 +5,7 @@ import numpy as np
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.resampling import divide
 from alienminds.bayes.trials import Ints
-from alienminds.reporting.analysis.analysis import Measure, Measures
+from alienminds.reporting.analysis.analysis import Measure, Measures, add_to
 
 from . import accuracy, choices
 
@@ -26,9 +26,7 @@ def measure_main(blocks: Batch) -> Measures:
 def add_by_person(sums: Measures, people: int, person: Ints, measures: Measures) -> None:
     """Adds measures that have a row for each block, in the rising order of `person`."""
     owners, starts = np.unique(person, return_index=True)
-    for name, values in measures.items():
-        total = sums.setdefault(name, np.zeros((people, *values.shape[1:])))
-        total[owners] += np.add.reduceat(values, starts, dtype=float)
+    add_to(sums, people, owners, {name: np.add.reduceat(x, starts, dtype=float) for name, x in measures.items()})
 
 
 def main_measures(m: Measures) -> dict[str, Measure]:

@@ -27,11 +27,15 @@ _LEADS = (
 _KINDS = {"zap": "choosing tests", "answer": "answering"}
 
 
+def _three_digits(value: float) -> str:
+    """Or more, where three would need an exponent."""
+    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
 def _parameters(declared: Models, name: str, values: Json) -> str:
-    parts = [
-        f"{p.symbol}\xa0=\xa0{values[p.name]:.3g}" for p in declared[name].parameters if values[p.name] is not None
-    ]
-    return ", ".join(parts).replace("1.02e+03", "1024") or UNDEFINED
+    known = [p for p in declared[name].parameters if values[p.name] is not None]
+    parts = [f"{p.symbol}\xa0=\xa0{_three_digits(values[p.name])}" for p in known]
+    return ", ".join(parts) or UNDEFINED
 
 
 def _table(caption: str, declared: Models, models: Json, more: dict[str, list[str]]) -> Grid:

@@ -37,11 +37,16 @@ def _answered_several(blocks: Batch) -> Floats:
     return np.asarray(np.eye(2)[(blocks.shares[:, 0].max(-1) < 1).astype(int)])
 
 
+def _cells_of(shares: Floats) -> Floats:
+    """From each network's share of an answer to each alien's share of each cell of Fig. 8: (..., aliens, cells)."""
+    return np.tensordot(shares, _CELLS, 1)
+
+
 def answered_roles(blocks: Batch) -> Floats | None:
     """Each alien's cell of Fig. 8, by the first answer: (blocks, aliens, one or several networks, cells)."""
     if not is_paper_design(blocks.world, blocks.schedule):
         return None
-    roles: Floats = np.einsum("bac,bs->basc", np.tensordot(blocks.shares[:, 0], _CELLS, 1), _answered_several(blocks))
+    roles: Floats = np.einsum("bac,bs->basc", _cells_of(blocks.shares[:, 0]), _answered_several(blocks))
     return roles
 
 
@@ -67,14 +72,14 @@ def _choosers() -> tuple[str, ...]:
 def _targets(blocks: Batch, chances: Floats) -> Floats:
     """By `_choosers`, one or several networks answered, and cell of Fig. 8."""
     made = np.concatenate([blocks.made[:, None], chances], 1)
-    found = np.einsum("bmca->bma", made) @ np.tensordot(blocks.shares[:, 0], _CELLS, 1)
+    found = np.einsum("bmca->bma", made) @ _cells_of(blocks.shares[:, 0])
     # Note 1: a model that ignores the person's answer is grouped by its own best networks.
     by_forgetting: dict[float, list[int]] = {}
     for index, model in enumerate(map(CHOICE.__getitem__, CHOICE.rivals), 1):
         if not model.is_guessing and THETA not in model.parameters:
             by_forgetting.setdefault(model.defaults.get(FORGETTING.name, 0), []).append(index)
     for forgetting, own in by_forgetting.items():
-        cells = np.tensordot(best_shares(blocks.situation.recall(forgetting)), _CELLS, 1)
+        cells = _cells_of(best_shares(blocks.situation.recall(forgetting)))
         found[:, own] = made[:, own].reshape(len(blocks), len(own), -1) @ cells.reshape(
             len(blocks), -1, len(_CELL_NAMES)
         )

@@ -33,7 +33,7 @@ def _variable(letter: str, variable: Variable) -> str:
 
 
 def _in_the_story(task: Zapper, words: str) -> str:
-    return words.replace("light", "variable") if task.story else words
+    return words.replace(task.mechanism_in_use.node_in_methods, "variable") if task.story else words
 
 
 def _further_rules(task: Zapper) -> Iterator[str]:
@@ -75,7 +75,9 @@ def _trials(task: Zapper) -> str:
         return f"watched a fixed script of {counted(task.length, 'trial')}, with any interventions that it held"
     parts = [f"watched {counted(task.trials, 'trial')}"] if task.trials else []
     trials = ("up to " if task.ends_early else "") + counted(task.zapped_trials, "trial")
-    test = "which lights, if any, to fix on or off" if task.tests == "any" else task.mechanism_in_use.test_in_methods
+    mechanism = task.mechanism_in_use
+    any_test = f"which {mechanism.node_in_methods}s, if any, to fix on or off"
+    test = any_test if task.tests == "any" else mechanism.test_in_methods
     if task.yoked_to:
         parts.append(f"watched {trials} with the tests and outcomes of someone in the condition {task.yoked_to}")
     elif task.zapped_trials:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from alienminds.bayes.models.choice import BETA, TAU, THETA
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Grid, Item
-from alienminds.reporting.analysis.numbers import Estimate, estimate_of, label, p_value, t_test, with_ends, written
+from alienminds.reporting.analysis.numbers import (
+    estimate_of,
+    in_points,
+    label,
+    p_value,
+    t_test,
+    with_ends,
+    written,
+)
 from alienminds.reporting.analysis.verdicts import in_brief
 
 from . import learning_section, models_section, stopping
@@ -73,10 +81,6 @@ def _published(results: Json, part: str, key: str, form: str) -> list[str]:
     return [written(paper[part].get(key), form) for paper in results["paper"].values() if part in paper]
 
 
-def _in_points(estimate: Estimate) -> str:
-    return with_ends([None if value is None else 100 * value for value in estimate], ".1f")
-
-
 def _accuracy(results: Json) -> Iterator[Item]:
     rows = []
     for key, name in ACCURACY.items():
@@ -100,11 +104,11 @@ def _accuracy(results: Json) -> Iterator[Item]:
     yield " ".join(sentences)
     yield from [accuracy_chart(results)] if is_paper else learning_section.learning(results)
     if (learning := results["learning"])["p"] is not None:
-        change = _in_points(learning["estimate"])
+        change = in_points(learning["estimate"])
         yield f"From one block to the next, final accuracy changed by {change} percentage points: {t_test(learning)}."
     if not results["changes"]:
         return
-    yield f"The tests changed accuracy by {_in_points(estimate_of(results, 'accuracy', 'gain'))} percentage points."
+    yield f"The tests changed accuracy by {in_points(estimate_of(results, 'accuracy', 'gain'))} percentage points."
     yield Grid(
         "How each participant's accuracy changed from the first answer to the final one",
         ["Change", "Participants", *_papers(results, "changes")],

@@ -6,8 +6,8 @@ import numpy as np
 
 from alienminds.bayes import statistics
 from alienminds.engine.run import Json
-from alienminds.reporting.analysis.analysis import Measures
-from alienminds.reporting.analysis.dataset import Dataset
+from alienminds.reporting.analysis.analysis import Measures, add_to, sum_and_count
+from alienminds.reporting.analysis.dataset import Cohort, Dataset
 from alienminds.reporting.analysis.document import Grid, Item
 from alienminds.reporting.analysis.numbers import with_ends
 
@@ -24,21 +24,22 @@ def read_stopping(dataset: Dataset) -> Measures:
     """Each person's sums, beside the number of blocks in each. `stopped` is by `_TIMINGS`."""
     found: Measures = {}
     for cohort in dataset.cohorts():
-        for name in (name for name in (*PER_BLOCK, "stopped") if name in cohort.task.analysed["blocks"]):
-            rows = dataset.rows(cohort, "blocks", block=cohort.task.block_count)
-            if name == "stopped":
-                marks = dataset.read("blocks", name, [*_TIMINGS, ""].index, int, rows)
-                values = (marks[..., None] == np.arange(len(_TIMINGS))).sum(1)
-                counts = values.sum(1)
-                limited = dataset.read("blocks", "ideal_is_exact", lambda text: text == "0", int, rows).sum(1)
-                found.setdefault("limited_plan", np.zeros(len(dataset.people)))[cohort.indices] += limited
-            else:
-                values, counts = (
-                    dataset.read("blocks", name, float, float, rows).sum(1),
-                    np.full(len(rows), rows.shape[1]),
-                )
-            for key, own in ((name, values), (f"{name}_blocks", counts)):
-                found.setdefault(key, np.zeros((len(dataset.people), *own.shape[1:])))[cohort.indices] += own
+        add_to(found, len(dataset.people), cohort.indices, _sums(dataset, cohort))
+    return found
+
+
+def _sums(dataset: Dataset, cohort: Cohort) -> Measures:
+    columns, found = cohort.task.analysed["blocks"], {}
+    if not {*PER_BLOCK, "stopped"} & {*columns}:
+        return {}
+    rows = dataset.rows(cohort, "blocks", block=cohort.task.block_count)
+    for name in (name for name in PER_BLOCK if name in columns):
+        found[name], found[f"{name}_blocks"] = sum_and_count(dataset.read("blocks", name, float, float, rows)).T
+    if "stopped" in columns:
+        marks = dataset.read("blocks", "stopped", [*_TIMINGS, ""].index, int, rows)
+        found["stopped"] = (marks[..., None] == np.arange(len(_TIMINGS))).sum(1)
+        found["stopped_blocks"] = found["stopped"].sum(1)
+        found["limited_plan"] = dataset.read("blocks", "ideal_is_exact", lambda text: text == "0", int, rows).sum(1)
     return found
 
 

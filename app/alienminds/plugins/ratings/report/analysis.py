@@ -5,26 +5,34 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from alienminds.bayes import statistics
 from alienminds.bayes.models import raters
-from alienminds.bayes.models.verdicts import Comparison, Rival
+from alienminds.bayes.models.verdicts import Comparison
 from alienminds.bayes.ratings import fit_ratings, power_law
 from alienminds.bayes.resampling import divide
 from alienminds.bayes.trials import Floats
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
-from alienminds.reporting.analysis.analysis import Choices, Group, Measure
+from alienminds.reporting.analysis.analysis import Choices, Group, Measure, own_means
 from alienminds.reporting.analysis.dataset import Cohort, Dataset
 from alienminds.reporting.analysis.drawing import floats
 from alienminds.reporting.analysis.numbers import counted
-from alienminds.reporting.analysis.verdicts import RULE, named_model, scores_of, verdict_of
+from alienminds.reporting.analysis.verdicts import RULE
 
 from ..pooled import Problems, Rated, by_question, shared_models
 from ..problems import Problem
 from ..rating_task import RatingTask
 from . import section
 from .figures import model_name
-from .rated import FEWEST_FOR_A_VERDICT, MEAN_RATING, RatedAnalysis, against_guessing, in_order, read_ratings
+from .rated import (
+    FEWEST_FOR_A_VERDICT,
+    MEAN_RATING,
+    RatedAnalysis,
+    against_guessing,
+    in_order,
+    mean_rating,
+    read_ratings,
+    verdict_and_evidence,
+)
 
 
 def compare(parts: Sequence[Rated]) -> Comparison | None:
@@ -40,7 +48,7 @@ def compare(parts: Sequence[Rated]) -> Comparison | None:
     }
     if not cells:
         return None
-    return against_guessing([Rival(model, model_name(model, form), _family(model)) for model in models], cells)
+    return against_guessing(cells, {x: model_name(x, form) for x in models}, {x: _family(x) for x in models})
 
 
 def _family(model: str) -> str:
@@ -69,11 +77,8 @@ class RatingsAnalysis(RatedAnalysis):
         return cast(RatingTask, cohort.task), read_ratings(self.dataset, cohort)
 
     def measures(self) -> dict[str, Measure]:
-        sums, counts = np.zeros((2, len(self.dataset.people)))
-        for _, (problems, indices, ratings) in self._rated:
-            sums[indices] += ratings.sum(1)
-            counts[indices] += len(problems)
-        return {"rating": Measure(MEAN_RATING, sums / counts, ".1f")}
+        means = own_means(len(self.dataset.people), ((rated.indices, rated.ratings) for _, rated in self._rated))
+        return {"rating": Measure(MEAN_RATING, means, ".1f")}
 
     def results(self, group: Group) -> Json:
         questions: dict[str, list[Rated]] = {}
@@ -112,19 +117,15 @@ def _question(parts: Sequence[Rated]) -> Json:
     means = floats([problem["rating"] for problem in problems])
     shared = shared_models([problem["predictions"] for problem in problems])
     predictions = {model: floats([p["predictions"][model] for p in problems]) for model in shared}
-    verdict = scores = None
-    if (enough := [part for part in parts if can_compare(part.problems)]) and (comparison := compare(enough)):
-        responses = np.concatenate([np.full(len(part.indices), float(len(part.problems))) for part in enough])
-        verdict, scores = verdict_of(comparison), scores_of(comparison, responses)
+    enough = [part for part in parts if can_compare(part.problems)]
+    counts = [len(part.problems) for part in enough for _ in part.indices]
     return {
         "question": task.asked,
         "form": task.form,
         "participants": sum(len(part.indices) for part in parts),
         "problems": problems,
         "fits": {model: _fit(values, means) for model, values in predictions.items()},
-        "verdict": verdict,
-        "best_model": named_model(verdict),
-        "evidence": scores,
+        **verdict_and_evidence(compare(enough) if enough else None, counts),
     }
 
 
@@ -144,8 +145,7 @@ def _problems(parts: Sequence[Rated]) -> list[Json]:
             }
             given.setdefault(problem, []).append(ratings[:, numbers].mean(1))
     for problem, ratings_by_part in given.items():
-        rating, *ends = statistics.mean(everyone := np.concatenate(ratings_by_part)).clip(0, 100)
-        about[problem] |= {"participants": len(everyone), "rating": rating, "rating_interval": ends}
+        about[problem] |= mean_rating(np.concatenate(ratings_by_part))
     return list(about.values())
 
 

@@ -10,6 +10,7 @@ from alienminds.reporting.analysis.verdicts import in_brief
 from .figures import FORMS, forms_chart, model_name, models_chart, support_with
 from .presenting import by_question, fit_grid, verdict_or_why_not, written_mean
 
+WHY_NO_VERDICT = "that takes three problems over which a model varies"
 _QUESTIONS_ACROSS = 3
 
 
@@ -55,7 +56,7 @@ def _crossed(questions: Sequence[Json]) -> Iterator[Item]:
 def _question(question: Json, number: int) -> Iterator[Item]:
     ratings, fits = f"ratings of {question['question']}", question["fits"]
     names = {model: model_name(model, question["form"]) for model in fits}
-    yield from verdict_or_why_not(question["verdict"], ratings, "that takes three problems over which a model varies")
+    yield from verdict_or_why_not(question["verdict"], ratings, WHY_NO_VERDICT)
     yield models_chart(question, number)
     columns = {
         "r with the means": [_r(fit) for fit in fits.values()],

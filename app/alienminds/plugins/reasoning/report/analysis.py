@@ -7,16 +7,32 @@ from typing import ClassVar, NamedTuple, cast
 import numpy as np
 
 from alienminds.bayes import statistics
-from alienminds.bayes.models.verdicts import Comparison, Rival
+from alienminds.bayes.models.verdicts import Comparison, grid_median
 from alienminds.bayes.resampling import divide
 from alienminds.bayes.trials import Floats, Ints
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
-from alienminds.plugins.ratings.report.rated import RatedAnalysis, against_guessing, in_order, read_ratings
-from alienminds.reporting.analysis.analysis import Choices, Group, Measure, Measures, gather
+from alienminds.plugins.ratings.report.rated import (
+    RatedAnalysis,
+    against_guessing,
+    in_order,
+    mean_rating,
+    read_ratings,
+    verdict_and_evidence,
+)
+from alienminds.reporting.analysis.analysis import (
+    Choices,
+    Group,
+    Measure,
+    Measures,
+    add_to,
+    gather,
+    own_means,
+    sum_and_count,
+)
 from alienminds.reporting.analysis.dataset import Dataset
 from alienminds.reporting.analysis.numbers import counted
-from alienminds.reporting.analysis.verdicts import RULE, named_model, scores_of, verdict_of
+from alienminds.reporting.analysis.verdicts import RULE
 
 from ..contrasts import CONTRASTS
 from ..models import EXACT, LENGTHS, SAMPLER, STATES, TITLES, Predictions
@@ -38,7 +54,7 @@ def measure_sums(task: Reasoning, ratings: Floats) -> Measures:
     """For each of `MEASURES`, each person's sum in points of the scale, and how many terms it has: (people, 2)."""
     terms = {"error": abs(ratings - 100 * task.predictions.exact)}
     terms |= {name: ratings[:, first] - ratings[:, second] for name, (first, second) in task.pairs.items()}
-    return {name: np.column_stack([x.sum(1), np.full(len(x), x.shape[1])]) for name, x in terms.items()}
+    return {name: sum_and_count(x) for name, x in terms.items()}
 
 
 def measures_of(sums: Measures) -> dict[str, Measure]:
@@ -46,16 +62,22 @@ def measures_of(sums: Measures) -> dict[str, Measure]:
     return {name: Measure(MEASURES[name], divide(*own.T), ".1f") for name, own in sums.items() if own[:, 1].any()}
 
 
+def log_evidence(tasks: Sequence[Reasoning], ratings: Sequence[Floats]) -> dict[str, Floats] | None:
+    """By model, for people who had all of these tasks. None if their questions cannot tell the models apart."""
+    predictions = Predictions.joined([task.predictions for task in tasks])
+    return predictions.log_evidence(np.hstack(ratings)) if predictions.can_be_compared else None
+
+
 def compare(evidence: Sequence[dict[str, Floats]]) -> Comparison:
-    """From `Predictions.log_evidence`, for one or more sets of people."""
+    """From `log_evidence`, for one or more sets of people."""
     cells = {model: np.concatenate([own[model] for own in evidence]) for model in TITLES}
-    return against_guessing([Rival(model, title, title) for model, title in TITLES.items()], cells)
+    return against_guessing(cells, TITLES)
 
 
 def _median_length(comparison: Comparison) -> int:
     """Of the chain, over the population."""
     shares = comparison.priors[SAMPLER].weights.reshape(len(LENGTHS), -1).sum(1)
-    return LENGTHS[int(shares.cumsum().searchsorted(shares.sum() / 2))]
+    return int(grid_median(LENGTHS, shares))
 
 
 class ReasoningAnalysis(RatedAnalysis):
@@ -86,19 +108,16 @@ class ReasoningAnalysis(RatedAnalysis):
     def results(self, group: Group) -> Json:
         courses, evidence, responses = list(self._courses_of(group)), [], []
         for course in courses:
-            if (predictions := Predictions.joined([part.task.predictions for part in course])).can_be_compared:
-                evidence.append(predictions.log_evidence(np.hstack([part.ratings for part in course])))
-                responses += [len(predictions.exact)] * len(course[0].indices)
+            if found := log_evidence([part.task for part in course], [part.ratings for part in course]):
+                evidence.append(found)
+                responses += [sum(part.ratings.shape[1] for part in course)] * len(course[0].indices)
         comparison = compare(evidence) if evidence else None
-        verdict = verdict_of(comparison) if comparison else None
         states = _median_length(comparison) if comparison else int(STATES.default)
         parts, networks = [part for course in courses for part in course], dict[str, list[Rated]]()
         for part in parts:
             networks.setdefault(part.task.variables, []).append(part)
         return {
-            "verdict": verdict,
-            "best_model": named_model(verdict),
-            "evidence": scores_of(comparison, np.array(responses, float)) if comparison else None,
+            **verdict_and_evidence(comparison, responses),
             "states": states,
             "error": statistics.mean(divide(*self._sums["error"][group.indices].T)),
             "contrasts_of_questions": _contrasts(parts, states, len(self.dataset.people)),
@@ -112,7 +131,7 @@ class ReasoningAnalysis(RatedAnalysis):
         known = "seen or set" if own.sets_variables else "seen"
         return (
             f"After instructions and a pretest, participants studied a network of {len(own.network.names)} binary "
-            f"variables ({section.spelled(own.links)}), {chances} its table of chances. They then answered "
+            f"variables ({section.links_in_words(own.links)}), {chances} its table of chances. They then answered "
             f"{counted(own.block_count, 'question')} {in_order(own)}, "
             "with the network in view. Each asked for the chance that one variable was on, given which others "
             f"were {known}, on a slider from 0 to 100 that started with no value."
@@ -138,12 +157,10 @@ def _predicted(task: Reasoning, states: int) -> dict[str, Floats]:
 
 def _contrasts(parts: Sequence[Rated], states: int, people: int) -> Json:
     """Each person's size of each contrast, beside what the models give for the same pairs of questions."""
-    sums = {who: {name: np.zeros((people, 2)) for name in CONTRASTS} for who in ("people", *TITLES)}
+    sums: dict[str, Measures] = {who: {} for who in ("people", *TITLES)}
     for task, indices, ratings in parts:
         for who, given in {"people": ratings, **_predicted(task, states)}.items():
-            own = measure_sums(task, np.atleast_2d(given))
-            for name in CONTRASTS:
-                sums[who][name][indices] += own[name]
+            add_to(sums[who], people, indices, measure_sums(task, np.atleast_2d(given)))
     found = {}
     for name in CONTRASTS:
         if (has := sums["people"][name][:, 1] > 0).any():
@@ -160,15 +177,14 @@ def _contrasts(parts: Sequence[Rated], states: int, people: int) -> Json:
 def _network(parts: Sequence[Rated], states: int, people: int) -> Json:
     """A question that was asked more than once counts each person once, by their mean."""
     rows: dict[str, Json] = {}
-    sums: dict[str, Floats] = {}
+    given: dict[str, list[tuple[Ints, Floats]]] = {}
     for task, indices, ratings in parts:
         predicted = _predicted(task, states)
         for index, question in enumerate(task.problem_lines):
             rows[question] = {"question": question, **{model: values[index] for model, values in predicted.items()}}
-            sums.setdefault(question, np.zeros((people, 2)))[indices] += np.c_[ratings[:, index], np.ones(len(indices))]
-    for question, (total, count) in ((question, own.T) for question, own in sums.items()):
-        rating, *ends = statistics.mean(divide(total, count)).clip(0, 100)
-        rows[question] |= {"participants": (count > 0).sum(), "rating": rating, "rating_interval": ends}
+            given.setdefault(question, []).append((indices, ratings[:, [index]]))
+    for question, own in given.items():
+        rows[question] |= mean_rating(own_means(people, own))
     means = np.array([row["rating"] for row in rows.values()])
     errors = {model: np.sqrt(np.mean(np.square(means - [row[model] for row in rows.values()]))) for model in TITLES}
-    return {"links": section.spelled(parts[0].task.links), "questions": list(rows.values()), "rms_error": errors}
+    return {"links": section.links_in_words(parts[0].task.links), "questions": list(rows.values()), "rms_error": errors}

@@ -39,7 +39,7 @@ _AT_THE_LIMIT = (
 _MOST_IN_A_FIGURE = 40
 
 
-def spelled(links: Sequence[tuple[str, str]]) -> str:
+def links_in_words(links: Sequence[tuple[str, str]]) -> str:
     return " ".join(f"{cause}>{effect}" for cause, effect in sorted(links)) or "no links"
 
 

@@ -47,7 +47,7 @@ class TwoChoiceAnalysis(Analysis):
     @cached_property
     def _measures(self) -> Measures:
         """Names start with `all.`, or with `first.` for the first blocks if anyone is compared on those."""
-        blocks = max(sum(len(stretch.blocks) for stretch in own) for own in self.dataset.stretches)
+        blocks = max(self.dataset.block_counts)
         trials = max(cast(TwoChoice, task).trials for task in self.dataset.tasks)
         limits = ({"first.": COMPARED_BLOCKS} if self.own_groups() else {}) | {"all.": blocks}
         parts = ((own[0].indices, self._measure(own, limits, trials)) for own in self.dataset.courses())
@@ -68,7 +68,6 @@ class TwoChoiceAnalysis(Analysis):
                 "squared_error": error,
                 "answers": asked.sum((1, 2)),
                 "said_cause": said.sum((1, 2)),
-                "final": _accuracy(kept, cause)["final"],
                 "evidence": np.pad(np.where(cause, evidence, -evidence), [no_padding, missing_blocks, missing_trials]),
                 "asked": np.pad(asked, [no_padding, missing_blocks, missing_trials]),
             }
@@ -85,8 +84,11 @@ class TwoChoiceAnalysis(Analysis):
         return measures
 
     def measures(self) -> dict[str, Measure]:
-        parts = ((own[0].indices, _accuracy(*read_answers(self.dataset, own))) for own in self.dataset.courses())
-        values = gather(len(self.dataset.people), parts)
+        def measure(course: Sequence["Cohort"]) -> tuple[Ints, Measures]:
+            answers, is_cause = read_answers(self.dataset, course)
+            return course[0].indices, accuracy_of(answers.said_cause == is_cause, answers.asked)
+
+        values = gather(len(self.dataset.people), map(measure, self.dataset.courses()))
         return {name: Measure(title, values[name]) for name, title in MEASURES.items()}
 
     @staticmethod
@@ -94,10 +96,11 @@ class TwoChoiceAnalysis(Analysis):
         return [Timing("response_time", "Response time", "trials", ("rt_ms",))]
 
     def own_groups(self) -> list[Group]:
+        blocks = self.dataset.block_counts
         indices = [
             index
             for index, (person, own) in enumerate(zip(self.dataset.people, self.dataset.stretches, strict=True))
-            if (person.venue == "lab" and sum(len(stretch.blocks) for stretch in own) > COMPARED_BLOCKS)
+            if (person.venue == "lab" and blocks[index] > COMPARED_BLOCKS)
             or (len(own) == 1 and has_design(own[0].task, "exp1-lab"))
         ]
         title = f"Lab design, first {COMPARED_BLOCKS} blocks"
@@ -178,13 +181,10 @@ def _own_fits(fits: fitting.Fits) -> Measures:
     )
 
 
-def _accuracy(answers: fitting.Answers, is_cause: Bools) -> Measures:
-    """Each person's `MEASURES`."""
-    right, last = answers.said_cause == is_cause, answers.asked.sum(2, keepdims=True) - 1
-    return {
-        "overall": right.mean((1, 2), where=answers.asked),
-        "final": np.take_along_axis(right, last, 2).mean((1, 2)),
-    }
+def accuracy_of(right: Bools, asked: Bools) -> Measures:
+    """Each person's `MEASURES`, from arrays of the shape (people, blocks, trials)."""
+    last = asked.sum(2, keepdims=True) - 1
+    return {"overall": right.mean((1, 2), where=asked), "final": np.take_along_axis(right, last, 2).mean((1, 2))}
 
 
 def _by_odds(values: Floats, odds: Floats, asked: Bools) -> Floats:

@@ -9,6 +9,7 @@ from alienminds import bayes
 from alienminds.bayes.trials import Bools
 from alienminds.bayes.two_choice.fitting import Answers
 from alienminds.errors import Refusal
+from alienminds.plugins.networks.blocks import why_impossible
 
 from ..task import CAUSE, EFFECT, WORDS, TwoChoice
 
@@ -45,7 +46,7 @@ def _read(dataset: "Dataset", cohort: "Cohort", longest: int) -> list[Bools]:
         answers = Answers.of(task.world, words, said_cause)
     except bayes.ImpossibleDataError as error:
         participant, block = dataset.people[cohort.indices[error.block[0]]].participant, cohort.blocks[error.block]
-        raise Refusal(f"Block {block} of participant {participant} is impossible: {error.reason}.") from None
+        raise Refusal(why_impossible(participant, block, error)) from None
     return [*(np.pad(values, [(0, 0), (0, 0), (0, longest - task.trials)]) for values in answers), is_cause[..., None]]
 
 

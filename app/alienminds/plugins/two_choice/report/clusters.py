@@ -15,6 +15,7 @@ from alienminds.bayes.two_choice.evidence import accumulate
 from alienminds.bayes.two_choice.least_squares import grid_point
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.analysis import Measures
+from alienminds.reporting.analysis.numbers import histogram
 
 GUESSING_GAIN = 0.02
 """A cluster guesses if its model removes less than this share of a coin's squared error."""
@@ -37,15 +38,16 @@ def solution(m: Measures, count: int, rng: np.random.Generator) -> Json:
     for mine, setting, summed in zip(memberships, found.settings, memberships.astype(float) @ error, strict=True):
         gamma, delta = map(float, grid_point(setting))
         answers, causes, misfit = m["answers"][mine].sum(), m["said_cause"][mine].sum(), error[mine, setting].sum()
+        gain = 1 - misfit / (answers / 4)
         about = {
             "gamma": gamma,
             "delta": delta,
             "size": mine.sum(),
-            "name": strategy(gamma, delta, 1 - misfit / (answers / 4)) if count > 1 else None,
+            "name": strategy(gamma, delta, gain) if count > 1 else None,
             "r_squared": 1 - divide(misfit, causes * (1 - causes / answers)),
-            "delta_identified": _delta_matters(summed, setting, answers),
+            "delta_identified": bool(gain >= GUESSING_GAIN and _delta_matters(summed)),
             "accuracy": _bare_mean(m["people"][mine]),
-            "histogram": np.bincount((m["people"][mine] * 20 + 0.5 + 1e-9).astype(int), minlength=21),
+            "histogram": histogram(m["people"][mine], 20),
         }
         clusters.append(about | _curves(m, mine, gamma, delta))
     return {
@@ -59,10 +61,10 @@ def solution(m: Measures, count: int, rng: np.random.Generator) -> Json:
     }
 
 
-def _delta_matters(error: Floats, setting: int, answers: int) -> bool:
-    """False for guessers, and where every delta fits alike, as with one trial a block."""
+def _delta_matters(error: Floats) -> bool:
+    """False where every delta fits alike, as with one trial a block."""
     profile = error.reshape(len(fitting.DELTAS), -1).min(1)
-    return bool(np.ptp(profile) > 1e-6 and 1 - error[setting] / (answers / 4) >= GUESSING_GAIN)
+    return bool(np.ptp(profile) > 1e-6)
 
 
 def _bare_mean(values: Floats) -> Floats:

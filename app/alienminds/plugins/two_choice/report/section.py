@@ -10,6 +10,7 @@ from alienminds.reporting.analysis.numbers import (
     UNDEFINED,
     counted,
     estimate_of,
+    in_points,
     label,
     parameter,
     t_test,
@@ -60,7 +61,7 @@ def _learning(test: Json) -> str:
     slope, low, high = test["estimate"]
     if slope is None:
         return "With one block, there is no learning across blocks to test."
-    change = with_ends([None if value is None else 100 * value for value in test["estimate"]], ".2f")
+    change = in_points(test["estimate"], ".2f")
     if low is None:
         return f"Accuracy changed by {change} percentage points a block. A test needs participants who differ."
     finding = "rose" if low > 0 else "fell" if high < 0 else "showed no reliable trend"
