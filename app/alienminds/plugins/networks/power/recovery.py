@@ -209,6 +209,8 @@ def _recovery(
     for counts in studies.values():
         own = counts if len(fit.members) == counts.shape[1] else counts.take(fit.members, 1)
         verdicts = fit.comparison.verdicts(own.astype(float))
+        # Whether people may differ is not asked. The pooled prior is fitted to the whole pool, and a large study
+        # drawn from that pool would magnify the chance patterns that it found there.
         right = verdicts.clear_winner & in_family[verdicts.best]
         family.append(right.mean())
         alone.append((right & (verdicts.unbeaten == is_true).all(1)).mean())
