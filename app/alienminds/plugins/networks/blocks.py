@@ -107,9 +107,8 @@ def batches(blocks: Sequence[Block], people: Mapping[int | str, int] | None = No
 def _batch(blocks: Sequence[Block], schedule: Schedule, person: Ints, order: Ints) -> Batch:
     world, shape = blocks[0].world, (len(blocks), len(blocks[0].shown))
     tests = {"": bayes.NO_ZAP} | {zap: index for index, zap in enumerate(world.zaps)}
-    words = np.fromiter(map(world.mechanism.numbering().__getitem__, _words(blocks)), np.intp)
     zapped = np.fromiter(map(tests.__getitem__, chain.from_iterable(block.zaps for block in blocks)), np.intp)
-    history = History(world, words.reshape(*shape, world.nodes), zapped.reshape(shape))
+    history = History(world, numbered_words(world, blocks, shape[1]), zapped.reshape(shape))
     try:
         history.log_likelihoods()
     except bayes.ImpossibleDataError as error:
@@ -127,8 +126,11 @@ def _batch(blocks: Sequence[Block], schedule: Schedule, person: Ints, order: Int
     )
 
 
-def _words(blocks: Sequence[Block]) -> list[str]:
-    return " ".join(chain.from_iterable(block.shown for block in blocks)).split()
+def numbered_words(world: bayes.World, blocks: Sequence[Block], trials: int) -> Ints:
+    """What blocks of so many trials showed, as the numbers that their world takes: (blocks, trials, nodes)."""
+    words = " ".join(chain.from_iterable(block.shown for block in blocks)).split()
+    numbers = np.fromiter(map(world.mechanism.numbering().__getitem__, words), np.intp)
+    return numbers.reshape(len(blocks), trials, world.nodes)
 
 
 def keys(blocks: Sequence[Block]) -> Frame:

@@ -9,14 +9,12 @@ from alienminds.bayes.trials import Bools, Ints
 from alienminds.bayes.two_choice import fitting
 from alienminds.engine.fits import ModelFit, fits_frame
 from alienminds.engine.frames import Frame
-from alienminds.plugins.networks.blocks import Block, batches
+from alienminds.plugins.networks.blocks import Block, numbered_words
 
 
 def fits_table(world: bayes.World, blocks: list[Block], said_cause: Bools) -> Frame:
     """`blocks` are whole ones, in order, and `said_cause` has a row for each. Those who left early have fewer."""
-    words = np.empty((*said_cause.shape, 3), int)
-    for indices, batch in batches(blocks):
-        words[indices] = batch.history.words
+    words = numbered_words(world, blocks, said_cause.shape[1])
     people, starts, counts = np.unique([block.participant for block in blocks], return_index=True, return_counts=True)
     found: list[ModelFit] = []
     for count in np.unique(counts):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
@@ -35,8 +36,8 @@ from alienminds.plugins.networks import traits
 from alienminds.plugins.networks.blocks import (
     TRUE_NETWORK,
     Block,
-    batches,
     keys,
+    numbered_words,
     trial_columns,
     trial_frame,
 )
@@ -189,9 +190,10 @@ class ChoiceBlocks(Blocks[TwoChoice]):
         """The columns in `_SCORES`. `answers` has one for each trial of the blocks."""
         lengths = np.array([len(block.shown) for block in blocks], int)
         starts, odds = lengths.cumsum() - lengths, np.empty(len(answers))
-        for indices, batch in batches(blocks):
-            found = bayes.log_odds(self.task.world, batch.history.words)
-            odds[starts[indices, None] + np.arange(found.shape[1])] = found
+        for length in set(lengths.tolist()):
+            alike = lengths == length
+            words = numbered_words(self.task.world, list(compress(blocks, alike)), length)
+            odds[alike.repeat(lengths)] = bayes.log_odds(self.task.world, words).ravel()
         is_cause = _are_cause([block.true_network for block in blocks]).repeat(lengths)
         correct = (_are_cause(answers) == is_cause).astype(int)
         ideal = bayes.p_common_cause(np.where(is_cause, odds, -odds), np.inf)

@@ -1,7 +1,6 @@
 """The report of a study or of an uploaded file. It is worked out in a job, apart from the server's workers."""
 
 import time
-from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePath
 
@@ -12,10 +11,9 @@ from werkzeug.utils import secure_filename
 from ...collection.audit import log_export
 from ...errors import Refusal
 from ...reporting.analysis.analyses import FILE_ADVICE, TRIALS
-from ...reporting.kept_reports import ReportKeeper, kept_report
+from ...reporting.kept_reports import kept_report
+from ...reporting.report_jobs import file_report, report_sections
 from ...spreadsheet import MAX_BYTES
-from ...store.database import database_of_a_job
-from ...store.studies import find_study
 from ..context import body_limit, database, study_named
 from . import planning
 from .access import allow, me
@@ -29,31 +27,6 @@ _ROOM_FOR_THE_FORM = 100_000
 _TYPES = {"html": "text/html", "json": "application/json"}
 
 
-def _report_sections(database_url: str, slug: str, data: str, asked_at: float) -> str:
-    """Runs in a job. The imports are here so that the workers never load scipy."""
-    from ...reporting.analysis import analysis, layout, page, report, sources
-
-    with database_of_a_job(database_url) as stored:
-        with stored.read() as connection:
-            study = find_study(connection, slug)
-            keeper = ReportKeeper(connection, study, data, asked_at)
-            dataset = sources.from_database(connection, study, data)
-        sections = page.as_fragment(layout.document(report.analyse(dataset, analysis.Choices())))
-        keeper.keep(stored, sections)
-    return sections
-
-
-def _file_report(name: str, content: bytes, sheet: str | None, changes: Mapping[str, str], form: str) -> str:
-    """Runs in a job. `form` is `html`, `json`, or else sections for the page."""
-    from ...reporting.analysis import analyses, analysis, layout, numbers, page
-
-    results = analyses.file_report()(name, content, sheet, changes, analysis.Choices())
-    if form == "json":
-        return numbers.as_json(results)
-    document = layout.document(results)
-    return page.as_page(document) if form == "html" else page.as_fragment(document)
-
-
 @routes.get("/studies/<slug>/report")
 def report(slug: str) -> str:
     study = study_named(slug)
@@ -61,7 +34,7 @@ def report(slug: str) -> str:
     with database().read() as connection:
         sections = kept_report(connection, study, data)
     if not sections and counts.get(data) and not comes_later():
-        sections = run_watched(partial(_report_sections, database().url, study.slug, data, time.time()))
+        sections = run_watched(partial(report_sections, database().url, study.slug, data, time.time()))
     if sections:
         log_export(database(), me().name, study.slug, f"the report of {data} data, to the dashboard")
     return study_page("report", study, data=data, counts=counts, sections=sections)
@@ -81,7 +54,7 @@ def analyze() -> ResponseReturnValue:
         if not (file := request.files.get("file")):
             raise Refusal("Choose a file of trials.")
         name, changes = str(file.filename)[-200:], planning.typed_pairs("settings", request.form.get("settings", ""))
-        found = run_watched(partial(_file_report, name, file.read(), sheet, changes, form))
+        found = run_watched(partial(file_report, name, file.read(), sheet, changes, form))
     except Refusal as refusal:
         return page(error=refusal), refusal.status
     if form not in _TYPES:

@@ -10,6 +10,7 @@ from ...engine.run import Json
 from ...engine.task import TASKS
 from ...errors import Invalid, Refusal
 from ...pairs import read_pairs
+from ...simulation.power.job import plan_sections
 from ...store.studies import all_studies
 from ...studies.presets import PRESETS, first_preset
 from ...studies.settings import Settings, parse_settings
@@ -64,15 +65,6 @@ def _number_boxes(designs: Mapping[str, Json]) -> list[tuple[str, str, list[str]
     return [(key, title, used_by) for key, title, used_by in boxes if used_by]
 
 
-def _sections(name: str, values: Json, participants: int, learners: Mapping[str, str], effect_size: float) -> str:
-    """Runs in a job. The imports are here so that the workers never load scipy."""
-    from ...reporting.analysis import page
-    from ...simulation.power import plan
-
-    results = plan.plan(name, parse_settings(values), participants, learners, effect_size)
-    return page.as_fragment(plan.document(results))
-
-
 def _typed(field: str, read: Callable[[str], Value], default: str = "") -> Value:
     try:
         return read(request.args.get(field, "").strip() or default)
@@ -112,7 +104,7 @@ def plan() -> tuple[str, int]:
             values = _design(designs[design][1]).values()
             if not comes_later():
                 name = design.partition(":")[2]
-                sections = run_watched(partial(_sections, name, values, participants, learners, float(effect)))
+                sections = run_watched(partial(plan_sections, name, values, participants, learners, float(effect)))
         except Refusal as refusal:
             error = refusal
     labels = {key: label for key, (label, _) in designs.items()}
