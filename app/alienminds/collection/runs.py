@@ -111,7 +111,7 @@ def _save_group(connection: Connection, batches: dict[str, Sequence[Submitted]])
     """Each participant's batch is checked before anything is written, so a refusal spoils no other."""
     seats = seats_by_token(connection, batches, lock=True)
     results: dict[str, Seat | Exception] = {token: seats.get(token) or NoSuchRun() for token in batches}
-    rows, moved = [], []
+    rows, moved, ended = [], [], []
     for token, seat in seats.items():
         try:
             answered = _advance(connection, seat, batches[token])
@@ -121,16 +121,20 @@ def _save_group(connection: Connection, batches: dict[str, Sequence[Submitted]])
         if answered:
             now = _time_of_save(seat, answered)
             rows += [response | {"participant_id": seat.row.id, "received_at": now} for response in answered]
-            moved.append(_position(seat) | {"last_seen_at": now})
+            run, key = seat.run, {"id": seat.row.id}
+            moved.append(key | {"step": run.step, "seq": run.seq, "notes": run.notes, "last_seen_at": now})
+            if run.status != seat.row.status:  # SQLite would rewrite the column's index even for the same value.
+                ended.append(key | {"status": run.status})
             if seat.row.data == "real" and _comes_back(seat):
                 gone = slot_is_gone(connection, seat.study, seat.row.slug, seat.row.condition)
                 # This is written at once, so that the next person in this commit counts the slot as held.
-                returned = _position(seat) | {"over_quota": gone, "last_seen_at": now}
+                returned = moved[-1] | {"status": run.status, "over_quota": gone}
                 if seat.row.submission_status == SubmissionStatus.REPLACED:
                     returned["submission_status"] = None
                 update_rows(connection, participants, [returned])
     insert_rows(connection, responses, rows)
     update_rows(connection, participants, moved)
+    update_rows(connection, participants, ended)
     return results
 
 
@@ -151,11 +155,6 @@ def _time_of_save(seat: Seat, answered: list[Json]) -> float:
     if now >= last:
         return now
     return last + min(sum(response["rt_ms"] or 0 for response in answered) / 1000, _LONGEST_GUESSED_SECONDS)
-
-
-def _position(seat: Seat) -> Json:
-    run = seat.run
-    return {"id": seat.row.id, "step": run.step, "seq": run.seq, "notes": run.notes, "status": run.status}
 
 
 def _advance(connection: Connection, seat: Seat, submitted: Sequence[Submitted]) -> list[Json]:
