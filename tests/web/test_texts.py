@@ -11,7 +11,7 @@ from alienminds.collection.studies import demo_study
 from alienminds.reporting.exports.downloads import write_download
 from alienminds.store.schema import versions
 from alienminds.store.studies import find_study
-from alienminds.studies.settings import parse_settings, stored_settings
+from alienminds.studies.settings import parse_settings
 from alienminds.studies.text import TEXT
 from alienminds.web.admin.texts.entries import Scope
 from tests.support.commands import results
@@ -166,8 +166,6 @@ def test_a_study_of_devices_is_not_offered_the_aliens_story(admin, database):
 
 
 @pytest.mark.parametrize("preset", ["rates", "exp1", "devices"])
-def test_a_kept_text_is_listed_only_where_it_is_shown(preset):
-    """Versions of every task were once stored with this text, which only the network task shows."""
-    stored = parse_settings({"preset": preset}).stored()
-    stored["standard_text"] = stored["standard_text"] | {"last_trial": "The last trial"}
-    assert ("text.last_trial" in Scope(stored_settings(stored)).entries) == (preset == "devices")
+def test_a_shared_text_can_be_replaced_in_any_study_but_is_listed_only_where_it_is_shown(preset):
+    assert ("text.last_trial" in Scope(parse_settings({"preset": preset})).entries) == (preset == "devices")
+    assert parse_settings({"preset": preset, "text": {"last_trial": "Zuletzt"}}).base.text["last_trial"] == "Zuletzt"

@@ -112,6 +112,7 @@ _RUN_TEXT = {
     "check_tries": "Tries left: {tries_left}",
     "check_last_try": "This is your last try. One more wrong answer ends the study.",
     "check_reread": "Read the instructions again",
+    "last_trial": "The last trial",  # Any task may show it, and the study files of any task may replace it.
     "loading": "Loading the pictures…",
     "saving": "Saving…",
     "no_connection": "The server cannot be reached just now. Please check your connection.",

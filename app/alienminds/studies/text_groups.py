@@ -57,6 +57,8 @@ def opening_groups(setup: Setup, has_pretest: bool) -> Iterator[TextGroup]:
     for name, label in {"block_practice": "Note in practice", "block_drawn": "Note that one block is paid"}.items():
         yield TextGroup(BLOCK, {name: label}, name == setup.pay_note)
     yield TextGroup(BLOCK, {"block_after_practice": "Note that practice is over"}, setup.may_follow_practice)
+    # A task that shows it says so in a group of its own.
+    yield TextGroup(BLOCK, {"last_trial": ""}, is_shown=False)
 
 
 def _question_groups(questions: Sequence[Question]) -> Iterator[TextGroup]:

@@ -41,13 +41,9 @@ def task_groups(setup: Setup) -> list[TextGroup]:
 
 
 def unlabelled(setup: Setup, groups: Iterable[TextGroup]) -> dict[str, str]:
-    """The texts that no group names, which may well be shown, with labels made from their names.
-
-    A study also keeps the texts that only an earlier release had, and no screen shows those.
-    """
-    current = setup.latest_text | dict(setup.task.plugin_texts(setup.task.model_dump(mode="json")))
-    unnamed = set(map(name_of, current)) - {name for group in groups for name in group.labels}
-    names = (name for name in setup.wording.keys if name in unnamed and not name.startswith((PAGE, PART, CHECK)))
+    """The texts that no group names, which may well be shown, with labels made from their names."""
+    named = {name for group in groups for name in group.labels}
+    names = (name for name in setup.wording.keys if name not in named and not name.startswith((PAGE, PART, CHECK)))
     return {name: name.replace("_", " ").capitalize() for name in names}
 
 

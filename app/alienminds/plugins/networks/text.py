@@ -8,7 +8,6 @@ from alienminds.engine.scale import SCALE_TEXT
 SHARED = {
     "check_direction": "What does this arrow mean?",
     "trial_count": "Trial {trial} of {total}",
-    "last_trial": "The last trial",
 }
 
 ZAPPER = SHARED | {

@@ -31,4 +31,4 @@ _LABELS = {
     "choice_middle": "Button for the common effect",
     "choice_keys": "Hint about the keys",
 }
-TEXT_GROUPS = [TextGroup("Trials", _LABELS), TextGroup("Trials", {"last_trial": ""}, is_shown=False), PICTURES]
+TEXT_GROUPS = [TextGroup("Trials", _LABELS), PICTURES]
