@@ -11,16 +11,19 @@ import os
 import shutil
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
 from alienminds import jobs
 from alienminds.store.database import Database
 from alienminds.store.migrate import open_database
+from tests.support.compiled import share_routes, share_statements
 from tests.support.forks import FORKED_JOBS, ForkedServer
 from tests.support.postgresql import PROGRAMS, Cluster
 from tests.support.processes import Server
 
-pytest_plugins = ["tests.support.compiled", "tests.support.dashboard", "tests.support.small_plans"]
+pytest_plugins = ["tests.support.dashboard", "tests.support.small_plans"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=HealthCheck
@@ -38,6 +41,14 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # What has been imported stays to the end, so the garbage collector need not look at it again.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once(tmp_path_factory):
+    """Jinja checks each compiled template against its source."""
+    Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))}
+    share_routes()
+    share_statements()
 
 
 @pytest.fixture(autouse=True)

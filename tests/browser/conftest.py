@@ -39,6 +39,12 @@ def fork_server(fork_server):
     return partial(fork_server, forks_jobs=True, constants={"alienminds.web.upkeep.FIRST_SECONDS": 3600})
 
 
+@pytest.fixture
+def server(sqlite, fork_server, request):
+    """One worker will do for tests of screens. A module that needs the usual two says so in `WORKERS`."""
+    return fork_server(workers=getattr(request.module, "WORKERS", 1))
+
+
 @pytest.fixture(scope="session")
 def problems():
     return []

@@ -4,10 +4,12 @@ import json
 import random
 import re
 import shutil
+from contextlib import suppress
 from functools import cached_property
 from itertools import cycle, pairwise
 
 from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import Error
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 COMMENT = 'Très "amusant" 🙂 外星人\n=1+1'
@@ -26,6 +28,15 @@ _FREE_POINT = """([element, another], sides) => {
   return ready && points.find((point) => element.contains(document.elementFromPoint(...point)));
 }"""
 """A point at which the one element can be pressed at once, if it has one."""
+_READY = "#screen[data-step], #screen[data-end]"
+_SOON_READY = """(ready) => new Promise((resolve) => {
+  const look = () => document.querySelector(ready) && settle([document.querySelector(ready).dataset.step]);
+  const [observer, timer] = [new MutationObserver(look), setTimeout(() => settle(null), 2000)];
+  const settle = (found) => [observer.disconnect(), clearTimeout(timer), resolve(found)];
+  observer.observe(document, {subtree: true, attributeFilter: ['data-step', 'data-end']});
+  look();
+})"""
+"""The step, in a list, if one comes soon."""
 _HAS_FOCUS = "(all) => all.length === 1 && all[0] === document.activeElement"
 _AUDIT = """async () => {
   const lesser = axe._audit.rules.filter((rule) => ['minor', 'moderate'].includes(rule.impact));
@@ -147,8 +158,14 @@ class Player:
         return self
 
     def step(self):
-        """Waits for a step that can be answered, and gives its name, or None at the end."""
-        return self.page.locator("#screen[data-step], #screen[data-end]").get_attribute("data-step")
+        """Waits for a step that can be answered, and gives its name, or None at the end.
+
+        Playwright's own wait outlasts a change of page, but it asks again and again.
+        """
+        with suppress(Error):
+            if found := self.page.evaluate(_SOON_READY, _READY):
+                return found[0]
+        return self.page.locator(_READY).get_attribute("data-step")
 
     def balloons(self):
         """The aliens' words, or the labels of the lights."""

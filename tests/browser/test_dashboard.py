@@ -14,6 +14,7 @@ from alienminds.simulation.simulate import simulate
 from tests.browser.player import COMMENT, PHONE, Player, assert_accessible
 from tests.support.helpers import PASSWORD, open_study, tables_in
 
+WORKERS = 2
 SONA = "https://school.example/webstudy_credit.aspx?experiment_id=7&credit_token=abc&survey_code="
 
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.player import QUICK_START, Player
 from tests.support.helpers import exported, open_study, sql, words_of
 
+WORKERS = 2
 SAVES = "**/responses"
 BLOCK_STORAGE = """for (const name of ['localStorage', 'sessionStorage', 'indexedDB'])
   Object.defineProperty(window, name, {get() { throw new DOMException('Blocked', 'SecurityError') }})"""

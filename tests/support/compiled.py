@@ -1,39 +1,14 @@
 """Each test has an app and a database engine of its own, and they share what is slow to compile.
 
-None of it holds any data: it follows from the templates, the routes and the statements alone.
+None of it holds any data: it follows from the routes and the statements alone.
 """
 
 from functools import partial
 
-import pytest
-from flask import Flask
-from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import create_engine
 from werkzeug.routing import Rule
 
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled_templates(tmp_path_factory):
-    """Jinja checks each against its source."""
-    folder = tmp_path_factory.mktemp("templates")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Flask, "jinja_options", {"bytecode_cache": FileSystemBytecodeCache(folder)})
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled_routes():
-    """Werkzeug compiles two functions for each route, to build its addresses. That is most of an app's start."""
-    compile_builder, builders = Rule._compile_builder, {}
-
-    def shared(rule, append_unknown=True):
-        if (key := (rule.rule, repr(rule.defaults), append_unknown)) not in builders:
-            builders[key] = compile_builder(rule, append_unknown)
-        return builders[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Rule, "_compile_builder", shared)
-        yield
+from alienminds.store import database
 
 
 class _Statements(dict):
@@ -46,9 +21,17 @@ class _Statements(dict):
         super().__setitem__((key[0].name, *key[1:]), compiled)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled_statements():
-    sharing = partial(create_engine, execution_options={"compiled_cache": _Statements()})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("alienminds.store.database.create_engine", sharing)
-        yield
+def share_statements():
+    database.create_engine = partial(create_engine, execution_options={"compiled_cache": _Statements()})
+
+
+def share_routes():
+    """Werkzeug compiles two functions for each route, to build its addresses. That is most of an app's start."""
+    compile_builder, builders = Rule._compile_builder, {}
+
+    def shared(rule, append_unknown=True):
+        if (key := (rule.rule, repr(rule.defaults), append_unknown)) not in builders:
+            builders[key] = compile_builder(rule, append_unknown)
+        return builders[key]
+
+    Rule._compile_builder = shared

@@ -69,7 +69,7 @@ def _way_to_fork_server():
     return {name: value for name, value in vars(forkserver._forkserver).items() if name.endswith(("address", "key"))}
 
 
-def _serve(log, port, constants, jinja_options, way_to_fork_server):
+def _serve(log, port, workers, constants, jinja_options, way_to_fork_server):
     os.setsid()
     if way_to_fork_server:  # Without being told, each worker would start a fork server of its own.
         vars(forkserver._forkserver).update(way_to_fork_server, ensure_running=lambda: None)
@@ -77,7 +77,7 @@ def _serve(log, port, constants, jinja_options, way_to_fork_server):
     Flask.jinja_options = jinja_options
     for name, value in constants.items():
         patch(name, value).start()
-    _command(["serve", "--port", str(port)], log, log)
+    _command(["serve", "--port", str(port), "--workers", str(workers)], log, log)
 
 
 class ForkedServer(Server):
@@ -86,8 +86,8 @@ class ForkedServer(Server):
     `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait.
     """
 
-    def _launch(self, log, port=0, constants=None, forks_jobs=False, env=None):
+    def _launch(self, log, port=0, workers=2, constants=None, forks_jobs=False, env=None):
         wait_until_free(port)
-        arguments = log, port, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
+        arguments = log, port, workers, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
         (fork := _Fork(target=_serve, args=arguments)).start(env)
         return fork

@@ -42,18 +42,21 @@ class Cluster:
     def start(self):
         options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--log=log", f"--options={options}")
+        self._connection = psycopg.connect(self._url("postgres"), autocommit=True)
+
+    def _url(self, name):
+        return f"postgresql://postgres@127.0.0.1:{self._port}/{name}"
 
     def crash(self):
+        self._connection.close()
         self._run("pg_ctl", "stop", "--mode=immediate")
 
     @contextmanager
     def empty_database(self, template="template1"):
-        server, name = f"postgresql://postgres@127.0.0.1:{self._port}", f"test_{secrets.token_hex(6)}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as owner:
-            owner.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        yield f"{server}/{name}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as owner:
-            owner.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        name = f"test_{secrets.token_hex(6)}"
+        self._connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield self._url(name)
+        self._connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     @contextmanager
     def pgbouncer(self, url):
