@@ -134,7 +134,7 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         tests = [test for seen, test in choices.items() for _ in range(task.intervention_schedule[seen])]
         world = task.world_with(drawn["candidates"]) if "candidates" in drawn else task.world
         count = sum(map(record.responses.__contains__, self._names[number, Trial.kind].values()))
-        seen = stimuli.trials_seen(task.process, record.stimuli, number, tests, count)
+        seen = stimuli.trials_seen(task.process, drawn, tests, count)
         schedule = self._schedule.stopped_after(length)
         return Block(record.participant, number, world, drawn["networks"], schedule, *seen, choices, answers)
 

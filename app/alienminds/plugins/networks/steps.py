@@ -71,7 +71,8 @@ class AfterTrials(_WithNodes):
 
     def show(self, run: Run) -> Json:
         count = self.seen if self.listed else 0
-        shown, zaps = trials_seen(self.task.process, run.stimuli, self.block, run.notes.get("zaps", ()), count)
+        drawn = block_stimuli(run.stimuli, self.block)
+        shown, zaps = trials_seen(self.task.process, drawn, run.notes.get("zaps", ()), count)
         listed = range(len(shown))[-self.listed :]
         history = [{"words": shown[i].split(), "zapped": zaps[i]} for i in listed]
         if self._drawn(run, "places"):

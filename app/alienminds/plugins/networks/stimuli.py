@@ -22,7 +22,6 @@ from alienminds.bayes.mechanisms.interventions import on_and_off, read_zapped
 from alienminds.bayes.trials import Mechanism as Process
 from alienminds.engine.problems import balanced_sample
 from alienminds.engine.run import Json
-from alienminds.engine.steps import block_stimuli
 
 from .common import as_lines, draw_by_type
 from .mechanism import FreelyTested
@@ -118,11 +117,11 @@ def _draw_trials(
     return [trials[index] for index in range(len(worlds))]
 
 
-def trials_seen(
-    process: Process, stimuli: Json, block: int, zaps: Sequence[str], count: int
-) -> tuple[list[str], list[str]]:
-    """A block's first `count` trials and their tests. `zaps` holds the test that was chosen for each zapped trial."""
-    drawn = block_stimuli(stimuli, block)
+def trials_seen(process: Process, drawn: Json, zaps: Sequence[str], count: int) -> tuple[list[str], list[str]]:
+    """The first `count` trials of the block whose stimuli are `drawn`, and their tests.
+
+    `zaps` holds the test that was chosen for each zapped trial.
+    """
     parts = drawn["trials"]
     observed = parts["observed"][:count]
     tests = list(drawn.get("zaps", zaps)[: count - len(observed)])

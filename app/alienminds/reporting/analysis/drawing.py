@@ -147,7 +147,10 @@ def points(axes: "Axes", x: Any, estimates: Any, series: int, **style: Any) -> N
     """Values with their intervals, in the colour and marker of a series."""
     value, low, high = floats(estimates).T
     colour = style.pop("color", COLOURS[series % len(COLOURS)])
-    axes.vlines(x, low, high, color=colour, linewidth=0.7)
+    if not np.isnan(low).all():
+        # One line with gaps draws far quicker than a collection of lines.
+        ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
+        axes.plot(np.repeat(x, 3), ends, color=colour, linewidth=0.7, solid_capstyle="butt")
     axes.plot(x, value, **{"marker": MARKERS[series % len(MARKERS)], "color": colour, "clip_on": False} | style)
 
 

@@ -148,4 +148,5 @@ def _draw(factors: Factors, panels: MeasurePanels, figure: "Figure") -> None:
         axes.set(xlim=(-0.4, len(along) - 0.6), xlabel=first, ylabel=f"{title} (%)" if is_share else title)
     if others:
         heading = ", ".join(name for name, _ in others)
-        figure.legend(figure.axes[0].get_lines(), series, title=heading, loc="outside right center")
+        marked = [line for line in figure.axes[0].get_lines() if line.get_marker() != "None"]
+        figure.legend(marked, series, title=heading, loc="outside right center")

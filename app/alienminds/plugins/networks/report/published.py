@@ -90,19 +90,16 @@ def _preset_design(preset: str) -> str:
 
 
 def has_design(task: Task, preset: str) -> bool:
-    return _is_preset(_design(task), preset)
-
-
-def _is_preset(design: str, preset: str) -> bool:
     """Experiment 1's presets come from another plugin, which may have failed to load."""
-    return preset in PRESETS and design == _preset_design(preset)
+    is_same_task = preset in PRESETS and PRESETS[preset].values["task"] == task.name
+    return is_same_task and _design(task) == _preset_design(preset)
 
 
 def published(tasks: Collection[Task], sources: Collection[str]) -> dict[str, Json]:
     """The paper's samples, by source, if everyone had a design of one of its experiments."""
     samples = []
-    for design in set(map(_design, tasks)):
-        if not (same := [sample for sample in _SAMPLES if _is_preset(design, sample.preset)]):
+    for task in tasks:
+        if not (same := [sample for sample in _SAMPLES if has_design(task, sample.preset)]):
             return {}
         samples += [sample for sample in same if sample.source in sources] or same
     if len({sample.experiment for sample in samples}) > 1:
