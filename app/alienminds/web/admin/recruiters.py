@@ -1,11 +1,12 @@
 """The recruiters' parts of the dashboard: panels on the Recruit page, pages of their own, and fields in Settings."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
-from flask import Blueprint, current_app, redirect, render_template_string, url_for
+from flask import Blueprint, current_app, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from ...collection.service_rounds import last_fault
@@ -80,6 +81,12 @@ def _state_of(service: Service) -> tuple[dict[str, Any], tuple[str, ...]]:
     return state, (*service.missing_before_recruiting(), *failing)
 
 
+@lru_cache(16)
+def _compiled(environment: Environment, source: str) -> Template:
+    """Jinja itself keeps only the templates that it reads from files."""
+    return environment.from_string(source)
+
+
 def _panel(study: Study, recruiter: Recruiter) -> Panel:
     """For a read-only account, the template learns only whether each secret is set, so it cannot give one away."""
     settings = recruiter.model_dump(mode="json")
@@ -87,8 +94,8 @@ def _panel(study: Study, recruiter: Recruiter) -> Panel:
         settings |= {key: _HIDDEN for key in recruiter.secret_keys() if settings[key]}
     service = service_of(database(), study, recruiter.name) if me().is_admin else None
     state, warnings = _state_of(service) if service else (None, ())
-    html = render_template_string(
-        recruiter.recruit_template,
+    html = render_template(
+        _compiled(current_app.jinja_env, recruiter.recruit_template),
         slug=study.slug,
         service=state,
         page_url=partial(_page_url, study.slug, recruiter.name),
