@@ -43,10 +43,17 @@ def pytest_collection_finish():
     gc.freeze()  # What has been imported stays to the end, so the garbage collector need not look at it again.
 
 
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """One folder for all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
 @pytest.fixture(scope="session", autouse=True)
-def compiled_once(tmp_path_factory):
+def compiled_once(shared_folder):
     """Jinja checks each compiled template against its source."""
-    Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))}
+    Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(shared_folder)}
     share_routes()
     share_statements()
 

@@ -35,8 +35,16 @@ def drawing_browser(playwright):
 
 @pytest.fixture
 def fork_server(fork_server):
-    """Jobs start without their imports. The chores are put off, since each server would soon make a backup."""
-    return partial(fork_server, forks_jobs=True, constants={"alienminds.web.upkeep.FIRST_SECONDS": 3600})
+    """Jobs start without their imports. The chores are put off, since each server would soon make a backup.
+
+    Plans are small, since no test here looks at their figures.
+    """
+    constants = {
+        "alienminds.web.upkeep.FIRST_SECONDS": 3600,
+        "alienminds.plugins.networks.power.recovery._MOST_LEARNERS": 20,
+        "alienminds.plugins.two_choice.power._STUDIES": 2,
+    }
+    return partial(fork_server, forks_jobs=True, constants=constants)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import secrets
 import shutil
 from contextlib import suppress
 from functools import cached_property
@@ -155,6 +156,13 @@ class Player:
         self.page.wait_for_selector("form button:enabled")
         self.button("I agree")
         self.page.wait_for_url("**/run/*")
+        return self
+
+    def enter(self, server):
+        """Joins the study `s` by the request that the consent page makes, for tests of what follows that page."""
+        reply = self.page.request.post(f"{server.url}/s/s", data={"token": secrets.token_urlsafe(18)})
+        assert reply.ok, reply.text()
+        self.page.goto(server.url + reply.json()["url"])
         return self
 
     def step(self):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from alienminds.typed_numbers import NUMBER_RULE, NotANumber, read_number
+from tests.browser import test_networks
 from tests.browser.player import PHONE, QUICK_START, Finger, Player, assert_accessible, middle
 from tests.browser.test_faults import BLOCK_STORAGE, SAVES, stored
 from tests.browser.test_ratings import open_rating_study
@@ -18,13 +19,12 @@ SCROLLING_PHONE = PHONE | {"viewport": {"width": 360, "height": 200}}
 
 
 def start(database, server, page, preset, by="mouse", **settings):
-    open_study(database, preset, **QUICK_START | settings)
-    return Player(page, by).consent(f"{server.url}/s/s")
+    return test_networks.start(database, server, page, preset, by, **QUICK_START | settings)
 
 
 def start_rating(database, server, page, by="mouse"):
     open_rating_study(database, "rates", problems=[[5, 2, 1, 1]], pretest_questions=[])
-    return Player(page, by).consent(f"{server.url}/s/s").play(until="b1.rating")
+    return Player(page, by).enter(server).play(until="b1.rating")
 
 
 def answer_to(database, step):
@@ -289,7 +289,7 @@ def test_a_slider_has_a_line_in_forced_colours(sqlite, server, drawing_browser, 
 @pytest.mark.parametrize("lost", ["main.js", "stage.js", "game.css", "aliens.css", "ring.css"])
 def test_a_file_that_does_not_load_gives_a_message_and_a_retry(sqlite, server, new_page, lost):
     open_study(sqlite, "four-aliens")
-    player = Player(page := new_page()).consent(f"{server.url}/s/s")
+    player = Player(page := new_page()).enter(server)
     player.step()
     page.route(f"**/static/**/{lost}", lambda route: route.abort(), times=1)
     page.reload()

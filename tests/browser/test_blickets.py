@@ -13,7 +13,7 @@ VALUES = {"task": "blickets", "problems": "objects=ABCDE blickets=AB AC- * ?ABC"
 def test_shown_and_chosen_tests_and_ratings_on_a_phone(sqlite, server, new_page):
     create_study(sqlite, "test", "s", VALUES | {"consent": "Our own form.", "questions": []})
     set_state(sqlite, "test", "s", "open")
-    player = Player(page := new_page(**PHONE), "touch").consent(f"{server.url}/s/s")
+    player = Player(page := new_page(**PHONE), "touch").enter(server)
 
     def reach(step):
         page.wait_for_selector(f'#screen[data-step="{step}"]')

@@ -20,7 +20,7 @@ BIRTHDAYS = {"task": "birthdays", "problems": "30 Dec, 2 Jan, 3 Jan, 1 Mar, 1 Ma
 def test_a_problem_is_rated_on_a_phone(sqlite, server, new_page, values, right, seen):
     create_study(sqlite, "test", "s", values | {"consent": "Our own form.", "questions": []})
     set_state(sqlite, "test", "s", "open")
-    player = Player(page := new_page(**PHONE), "touch").consent(f"{server.url}/s/s")
+    player = Player(page := new_page(**PHONE), "touch").enter(server)
     while not player.step().startswith("check."):
         player.answer()
     player.button(right)

@@ -1,7 +1,6 @@
 """The example package, built as a wheel and installed beside the product's, outside the checkout."""
 
 import csv
-import fcntl
 import json
 import os
 import subprocess
@@ -34,21 +33,13 @@ OPEN = "--set consent=Ours. --set blocks=1 --set zapped_trials=2"
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The environment in which both wheels are found. The first of pytest's workers to need it makes it for all."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "installed"
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "site").exists():
-            install_wheels(folder)
-    return {"PYTHONPATH": str(folder / "site")}
-
-
-def install_wheels(folder):
+    """The environment in which both wheels are found."""
+    folder = tmp_path_factory.mktemp("installed")
     for project in (ROOT, ROOT / "examples"):
         python(project, {}, "-m", "hatchling", "build", "-t", "wheel", "-d", folder)
     pip = ["-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--target", folder / "site"]
     subprocess.run([sys.executable, *pip, *folder.glob("*.whl")], check=True, capture_output=True)
+    return {"PYTHONPATH": str(folder / "site")}
 
 
 class DevicePlayer(Player):
@@ -67,7 +58,7 @@ def ideal_accuracy(tosses):
 
 def test_its_own_tests_pass(installed, tmp_path):
     (tmp_path / "test_example.py").write_text((ROOT / "examples/tests/test_example.py").read_text())
-    assert "2 passed" in python(tmp_path, installed, "-m", "pytest", "-q")
+    assert "2 passed" in python(tmp_path, installed | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, "-m", "pytest", "-q")
 
 
 def test_the_task_has_bots_a_report_and_a_plan(installed, tmp_path):

@@ -18,7 +18,7 @@ BLOCK_STORAGE = """for (const name of ['localStorage', 'sessionStorage', 'indexe
 @pytest.fixture
 def player(sqlite, server, page):
     open_study(sqlite, blocks=1, trials=4, **QUICK_START)
-    return Player(page).consent(f"{server.url}/s/s")
+    return Player(page).enter(server)
 
 
 def responses(database):
@@ -109,8 +109,9 @@ def test_unsent_answers_survive_a_reload(sqlite, server, page, blocked):
     assert [row["presentations"] for row in exported(sqlite)["trials"]] == ["1", "1", "2", "1"]
 
 
-def test_a_closed_tab_sends_its_answers_when_the_link_is_opened_again(sqlite, server, page, player):
-    player.play(until="b1.t1")
+def test_a_closed_tab_sends_its_answers_when_the_link_is_opened_again(sqlite, server, page):
+    open_study(sqlite, blocks=1, trials=4, **QUICK_START)
+    player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
     stored(page, sqlite, "b1.t1")
     page.route(SAVES, lambda route: route.abort())
     player.play(until="b1.t3")
@@ -169,7 +170,7 @@ def test_translation_leaves_the_words_alone(sqlite, server, page):
         }""")
         assert "chat" not in page.locator("body").text_content()
 
-    player = Player(page).consent(f"{server.url}/s/s").play(before_each=translate)
+    player = Player(page).enter(server).play(before_each=translate)
     assert [words_of(row) for row in exported(sqlite)["trials"]] == [player.saw[f"b1.t{t}"] for t in (1, 2, 3)]
 
 
@@ -190,7 +191,7 @@ def test_one_press_answers_one_trial(sqlite, page, player):
 
 def test_a_double_click_ticks_nothing_on_the_next_screen(sqlite, server, page):
     open_study(sqlite, "exp3", trials=1, **QUICK_START)
-    player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
+    player = Player(page).enter(server).play(until="b1.t1")
     page.get_by_role("button", name="Next").dblclick(delay=60)
     assert player.step() == "b1.first"
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)

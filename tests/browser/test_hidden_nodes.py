@@ -11,7 +11,7 @@ from tests.support.helpers import exported
 def test_a_hidden_light_is_never_shown_or_offered(sqlite, server, new_page):
     open_rating_study(sqlite, **HIDDEN_CAUSE | {"blocks": 1, "trials": 0, "zapped_trials": 1, "answers": "at_end"})
     page = new_page(**PHONE)
-    player, main = Player(page, "touch").consent(f"{server.url}/s/s"), page.locator("main")
+    player, main = Player(page, "touch").enter(server), page.locator("main")
     player.play(until="guide.slips")
     expect(main).to_contain_text("C is hidden. It is never seen or set")
     player.play(until="check.direction").button("A affects B")

@@ -15,7 +15,7 @@ FIVE = {"nodes": 5, "blocks": 1, "trials": 1, "zapped_trials": 1}
 
 def start(database, server, page, preset, by="mouse", **settings):
     open_study(database, preset, **settings)
-    return Player(page, by).consent(f"{server.url}/s/s")
+    return Player(page, by).enter(server)
 
 
 def as_shown(row):
@@ -104,7 +104,7 @@ def test_other_combinations_of_settings(sqlite, server, page, preset, settings):
 
 
 def test_with_no_history_a_drawing_starts_from_the_last_one_of_its_block(sqlite, server, page):
-    player = start(sqlite, server, page, "devices", trials=0, blocks=2, zapped_trials=2)
+    player = start(sqlite, server, page, "devices", trials=0, blocks=2, zapped_trials=2, **QUICK_START)
     player.play(until="b1.after1", before_each=lambda _: expect(page.get_by_role("table")).to_have_count(0))
     page.get_by_role("button", name="Light C").drag_to(page.get_by_role("button", name="Light A"), steps=4)
     player.button("Submit")
@@ -159,7 +159,7 @@ def test_a_puzzle_keeps_its_candidates_in_view_and_takes_a_confidence_of_zero(sq
 
 def test_a_yoked_participant_sees_the_tests_and_outcomes_of_the_first(sqlite, server, new_page):
     first = start(sqlite, server, new_page(), "devices-yoked", **DEVICE | {"blocks": 2}).play()
-    second = Player(page := new_page(**PHONE), "touch", seed=1).consent(f"{server.url}/s/s")
+    second = Player(page := new_page(**PHONE), "touch", seed=1).enter(server)
     steps = []
     second.play(until="b1.t1", before_each=steps.append)
     expect(page.locator("main")).to_contain_text("An earlier participant chose this")

@@ -108,7 +108,7 @@ def test_the_pretest_explains_a_mistake_and_offers_the_instructions(sqlite, serv
 
 def test_drawing_by_dragging_allows_only_the_18(sqlite, server, page):
     open_study(sqlite, "exp2", trials=1, **QUICK_START)
-    player = Player(page).consent(f"{server.url}/s/s").play(until="b1.first")
+    player = Player(page).enter(server).play(until="b1.first")
     alien = {name: page.get_by_role("button", name=f"Alien {name}") for name in "ABC"}
     player.button("Submit")
     expect(page.locator("main")).to_contain_text("Draw at least one arrow")
@@ -124,7 +124,7 @@ def test_drawing_by_dragging_allows_only_the_18(sqlite, server, page):
 
 def test_response_time_runs_from_the_stimulus_and_not_from_the_gap(sqlite, server, page):
     open_study(sqlite, blocks=1, trials=2, gap_ms=1000, **QUICK_START)
-    player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
+    player = Player(page).enter(server).play(until="b1.t1")
     page.evaluate("""() => {
       const balloon = document.querySelector('.balloon');
       new MutationObserver(() => { if (balloon.textContent) window.shown = performance.now() })

@@ -80,7 +80,7 @@ def plugins_loaded(database, server, page, preset, **settings):
 
 def test_the_import_map_is_the_only_inline_script_that_runs(sqlite, server, new_page):
     open_study(sqlite)
-    Player(page := new_page()).consent(f"{server.url}/s/s").step()
+    Player(page := new_page()).enter(server).step()
     add = "document.head.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))"
     with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
         page.evaluate(add)
@@ -90,7 +90,7 @@ def test_the_import_map_is_the_only_inline_script_that_runs(sqlite, server, new_
 
 def test_an_answer_left_in_the_outbox_by_the_page_of_an_earlier_release_is_saved(sqlite, server, page):
     open_study(sqlite)
-    (player := Player(page)).consent(f"{server.url}/s/s").step()
+    (player := Player(page)).enter(server).step()
     key = hashlib.sha256(page.url.rpartition("/")[2].encode()).hexdigest()[:16]
     left = {"seq": 0, "step": "guide.meet", "answer": "next", "rt_ms": 1234.5, "input": "mouse"}
     page.evaluate("item => localStorage.setItem(...item)", [f"alienminds:{key}:response:0:", json.dumps(left)])

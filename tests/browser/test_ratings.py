@@ -39,7 +39,7 @@ def assert_report_agrees(page, server, blocks, model, title):
 
 def test_cases_one_at_a_time(sqlite, server, page):
     open_rating_study(sqlite, "buehner-generative", problems=TABLES, gap_ms=100)
-    player = Player(page).consent(f"{server.url}/s/s").play(until="b1.t2")
+    player = Player(page).enter(server).play(until="b1.t2")
     before = page.locator("main").inner_text()
     page.reload()
     player.step()
@@ -65,7 +65,7 @@ def test_cases_one_at_a_time(sqlite, server, page):
 
 def test_rates_by_keyboard(sqlite, server, page):
     open_rating_study(sqlite, "rates", problems=REFERENCE["rate_support"])
-    player = Player(page, "keyboard").consent(f"{server.url}/s/s").play(before_each=lambda _: assert_accessible(page))
+    player = Player(page, "keyboard").enter(server).play(before_each=lambda _: assert_accessible(page))
     blocks = exported(sqlite)["blocks"]
     for block in blocks:
         case, step = REFERENCE["rate_support"][int(block["problem"]) - 1], f"b{block['block']}.rating"
@@ -91,6 +91,6 @@ def test_uploaded_problems_as_a_summary_on_a_phone(sqlite, server, page, new_pag
         click(page, "Save as a new version")
         expect(page.locator(".message")).to_contain_text(message)
     phone = new_page(**PHONE)
-    player = Player(phone, "touch").consent(f"{server.url}/s/s").play(before_each=lambda _: assert_accessible(phone))
+    player = Player(phone, "touch").enter(server).play(before_each=lambda _: assert_accessible(phone))
     assert player.saw["b1.rating"] == ["70 of 100 glowed", "0 of 5 glowed"]
     assert [(block["a"], block["rating"]) for block in exported(sqlite)["blocks"]] == [("70", player.did["b1.rating"])]

@@ -18,7 +18,7 @@ BOXES = [
 def test_questions_about_the_psychic_friend(sqlite, server, new_page):
     open_rating_study(sqlite, "psychic-friend", problems=QUESTIONS, problem_order="listed")
     page, ratings = new_page(**PHONE), []
-    player, main = Player(page, "touch").consent(f"{server.url}/s/s"), page.locator("main")
+    player, main = Player(page, "touch").enter(server), page.locator("main")
     for label in ["Next"] * 3 + ["starts affects", "It could be", "It was forced", "Start"]:
         name = player.step()
         player.button(label)

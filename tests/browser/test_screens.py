@@ -38,7 +38,7 @@ OUT_OF_VIEW = """async () => {
 
 def out_of_view(page):
     found = {}
-    for width, height in WINDOWS:
+    for width, height in sorted(WINDOWS, key=lambda size: size[0] != page.viewport_size["width"]):  # One resize less.
         page.set_viewport_size({"width": width, "height": height})
         if parts := page.evaluate(OUT_OF_VIEW):
             found[width] = parts
@@ -47,21 +47,25 @@ def out_of_view(page):
 
 @pytest.mark.parametrize("preset", SHORTENED)
 def test_the_newest_evidence_the_question_and_the_button_are_in_view_together(sqlite, server, page, preset):
-    open_rating_study(sqlite, preset, **SHORTENED[preset], **({} if preset == "rates" else {"gap_ms": 100}))
+    quicker = {} if preset == "rates" else {"gap_ms": 100}
+    if "blocks" in SHORTENED[preset]:
+        quicker["instruction_pages"] = QUICK_START["instruction_pages"]
+    open_rating_study(sqlite, preset, **SHORTENED[preset], **quicker)
     found = {}
 
     def look(step):
         if not step.startswith(("guide.", "survey")) and (parts := out_of_view(page)):
             found[step] = parts
 
-    Player(page).consent(f"{server.url}/s/s").play(before_each=look)
+    Player(page).enter(server).play(before_each=look)
     assert found == {}
 
 
 @pytest.mark.parametrize("preset", ["exp1", "exp2", "exp3"])
 def test_the_first_trial_needs_under_100_kb(sqlite, server, page, preset):
     sizes, _ = counting(page)
-    start(sqlite, server, page, preset, trials=10).play(until="b1.t1")
+    open_study(sqlite, preset, trials=10)
+    Player(page).consent(f"{server.url}/s/s").play(until="b1.t1")
     assert 50_000 < sum(sizes) < 100_000
 
 
@@ -116,7 +120,7 @@ def test_the_result_of_a_test_stays_in_view_while_answering(sqlite, server, page
 
 def test_a_mineral_keeps_its_colour_and_its_times_are_rounded(sqlite, server, page):
     open_rating_study(sqlite, "rates", problems=[[5, 2, 1 / 3, 1234.5678]] * 2, pretest_questions=[])
-    player, seen = Player(page).consent(f"{server.url}/s/s"), []
+    player, seen = Player(page).enter(server), []
     for block in (1, 2):
         colours = set()
         for step in ("start", "rating"):

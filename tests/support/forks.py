@@ -10,10 +10,12 @@ import tempfile
 from multiprocessing import forkserver
 from pathlib import Path
 from types import SimpleNamespace
+from typing import ClassVar
 from unittest.mock import patch
 
 from flask import Flask
 
+from alienminds import jobs
 from alienminds.cli import main
 from tests.support.processes import Server, wait_until_free
 
@@ -24,13 +26,19 @@ _CONTEXT.set_forkserver_preload(["tests.support.preloaded"])
 class _Fork(_CONTEXT.Process):
     """`poll` and `wait` are those of `subprocess.Popen`, which a server is otherwise started by."""
 
-    def start(self, env=None):
-        self._environment = dict(env or os.environ)
+    inherited: ClassVar = {}
+    """The constants that were changed for this process, and so are for those that it starts."""
+
+    def start(self, env=None, constants=None):
+        self._environment, self._constants = dict(env or os.environ), self.inherited | (constants or {})
         super().start()
 
     def run(self):
         os.environ.clear()
         os.environ.update(self._environment)
+        self.inherited.update(self._constants)
+        for name, value in self._constants.items():
+            patch(name, value).start()
         super().run()
 
     def poll(self):
@@ -69,25 +77,23 @@ def _way_to_fork_server():
     return {name: value for name, value in vars(forkserver._forkserver).items() if name.endswith(("address", "key"))}
 
 
-def _serve(log, port, workers, constants, jinja_options, way_to_fork_server):
+def _serve(log, port, workers, jinja_options, way_to_fork_server):
     os.setsid()
     if way_to_fork_server:  # Without being told, each worker would start a fork server of its own.
         vars(forkserver._forkserver).update(way_to_fork_server, ensure_running=lambda: None)
-        constants["alienminds.jobs._SPAWN"] = FORKED_JOBS
+        jobs._SPAWN = FORKED_JOBS
     Flask.jinja_options = jinja_options
-    for name, value in constants.items():
-        patch(name, value).start()
     _command(["serve", "--port", str(port), "--workers", str(workers)], log, log)
 
 
 class ForkedServer(Server):
     """Real gunicorn, as `alienminds serve` runs it. Its own jobs are spawned as usual, unless it `forks_jobs`.
 
-    `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait.
+    `constants` gives other values to the product's constants, by their dotted names, to shorten a long wait or job.
     """
 
     def _launch(self, log, port=0, workers=2, constants=None, forks_jobs=False, env=None):
         wait_until_free(port)
-        arguments = log, port, workers, constants or {}, Flask.jinja_options, forks_jobs and _way_to_fork_server()
-        (fork := _Fork(target=_serve, args=arguments)).start(env)
+        arguments = log, port, workers, Flask.jinja_options, forks_jobs and _way_to_fork_server()
+        (fork := _Fork(target=_serve, args=arguments)).start(env, constants)
         return fork
