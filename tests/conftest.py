@@ -43,16 +43,15 @@ def pytest_collection_finish():
     gc.freeze()  # What has been imported stays to the end, so the garbage collector need not look at it again.
 
 
-@pytest.fixture(scope="session")
-def shared_folder(tmp_path_factory):
-    """One folder for all of pytest's workers."""
-    base = tmp_path_factory.getbasetemp()
-    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+def pytest_sessionfinish():
+    gc.freeze()  # Or pytest would search all that is left for garbage, five times over.
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled_once(shared_folder):
-    """Jinja checks each compiled template against its source."""
+def compiled_once(tmp_path_factory):
+    """All of pytest's workers share the compiled templates, which Jinja checks against their source."""
+    base = tmp_path_factory.getbasetemp()
+    shared_folder = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(shared_folder)}
     share_routes()
     share_statements()
@@ -64,6 +63,11 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("ALIENMINDS_DATABASE_URL", raising=False)
     monkeypatch.delenv("ALIENMINDS_SECRET_KEY", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(autouse=True)

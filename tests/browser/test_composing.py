@@ -1,16 +1,15 @@
 """A within-subject study, from an empty dashboard to its report, as a researcher with no code would make it."""
 
-import io
 import re
 
-from PIL import Image
 from playwright.sync_api import expect
 
 from alienminds.web.app import create_app
 from tests.browser.player import PHONE, assert_accessible
-from tests.browser.test_dashboard import click, create_admin
+from tests.browser.test_dashboard import click, create_admin, create_draft
 from tests.browser.test_parts import PartsPlayer
 from tests.browser.test_stories import NAMES, PICTURES, Brewer
+from tests.support import pictures
 from tests.support.helpers import exported
 from tests.support.visitor import Visitor
 from tests.web.test_design import settings_of
@@ -23,8 +22,7 @@ class BrewerInParts(PartsPlayer, Brewer):
 
 
 def picture(name, colour):
-    Image.new("RGB", (96, 96), colour).save(content := io.BytesIO(), "PNG")
-    return {"name": name, "mimeType": "image/png", "buffer": content.getvalue()}
+    return {"name": name, "mimeType": "image/png", "buffer": pictures.picture(colour, size=(96, 96))}
 
 
 def fill(within, values):
@@ -42,10 +40,7 @@ def add_part(page, kind):
 
 
 def build(page):
-    click(page, "New study")
-    page.get_by_label("Name", exact=True).fill("s")
-    page.locator("[name=start][value=devices]").check()
-    click(page, "Create the draft")
+    create_draft(page, "s", "devices")
     click(page, "Images")
     page.get_by_label("Image files").set_input_files([picture("Dial high.png", "red"), picture("Dial low.png", "blue")])
     click(page, SAVE)

@@ -45,12 +45,21 @@ def downloaded(page, name):
     return download.value.path()
 
 
-def design_the_study(page):
+def fill(page, values):
+    for label, value in values.items():
+        page.get_by_label(label, exact=True).fill(value)
+
+
+def create_draft(page, name, preset):
     click(page, "New study")
-    page.get_by_label("Name", exact=True).fill("minds")
-    page.locator("[name=start][value=exp1]").check()
+    fill(page, {"Name": name})
+    page.locator(f"[name=start][value={preset}]").check()
     click(page, "Create the draft")
-    for label, value in {
+
+
+def design_the_study(page):
+    create_draft(page, "minds", "exp1")
+    settings = {
         "Consent form": "Approved by **our** board.",
         "Blocks": "2",
         "Observed trials": "2",
@@ -59,8 +68,8 @@ def design_the_study(page):
         "Bonus cap": "1.20",
         "Code for finishing": "DONE42",
         "Completion URL": f"{SONA}XXXX",
-    }.items():
-        page.get_by_label(label, exact=True).fill(value)
+    }
+    fill(page, settings)
     click(page, "Save as a new version")
     click(page, "Conditions")
     for number, (name, alpha) in enumerate([("clear", "0.9"), ("noisy", "0.6")], 1):

@@ -14,10 +14,10 @@ from pytest import approx
 from scipy.stats import binom
 
 from alienminds.store.schema import participants
-from alienminds.web.app import create_app
 from tests.browser.player import Player
+from tests.browser.test_mechanism import DevicePlayer
 from tests.support.commands import ok, refused
-from tests.support.dashboard import signed_in
+from tests.support.dashboard import signed_in, without_csrf
 from tests.support.helpers import PASSWORD
 from tests.support.plugin_processes import outputs_of, python
 
@@ -40,10 +40,6 @@ def installed(tmp_path_factory):
     pip = ["-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--target", folder / "site"]
     subprocess.run([sys.executable, *pip, *folder.glob("*.whl")], check=True, capture_output=True)
     return {"PYTHONPATH": str(folder / "site")}
-
-
-class DevicePlayer(Player):
-    on_device = True
 
 
 def table(folder, name):
@@ -147,12 +143,6 @@ def test_people_play_them_and_researchers_set_them(installed, tmp_path, sqlite, 
     assert (list(rows[0]), len(rows)) == (["participant", "block", "heads", "correct"], 2)
     assert json.loads(analysed)["means"]["correct"][0] == sum(int(row["correct"]) for row in rows) / 2
     assert len(table(tmp_path / "d-data", "trials")) == 2
-
-
-def without_csrf(database):
-    app = create_app(database)
-    app.config["WTF_CSRF_ENABLED"] = False
-    return app
 
 
 def test_removing_it_harms_only_its_own_studies(installed, tmp_path, sqlite):

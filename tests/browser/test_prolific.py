@@ -6,26 +6,18 @@ from playwright.sync_api import expect
 
 from alienminds.web.app import create_app
 from tests.browser.player import PHONE, Player, assert_accessible
-from tests.browser.test_dashboard import click, create_admin
-from tests.plugins.prolific.lab import pid, prolific, query_of  # noqa: F401
+from tests.browser.test_dashboard import click, create_admin, create_draft, fill
+from tests.plugins.prolific.lab import pid, prolific  # noqa: F401
 from tests.plugins.prolific.stand_in import TOKEN
 from tests.support.helpers import plan_of
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, query_of
 
 SETTINGS = {"Consent form": "Our own.", "Blocks": "2", "Observed trials": "2", "Gap before a trial (ms)": "100"}
 SETTINGS |= {"Quota": "2", "Bonus per point": "0.25", "Bonus cap": "1"}
 
 
-def fill(page, values):
-    for label, value in values.items():
-        page.get_by_label(label, exact=True).fill(value)
-
-
 def publish(page):
-    click(page, "New study")
-    fill(page, {"Name": "minds"})
-    page.locator("[name=start][value=exp1]").check()
-    click(page, "Create the draft")
+    create_draft(page, "minds", "exp1")
     fill(page, SETTINGS)
     click(page, "Save as a new version")
     click(page, "Recruit")

@@ -11,7 +11,7 @@ from alienminds.collection.participants import exclude
 from alienminds.collection.studies import create_study, set_state
 from alienminds.studies.text import SAMPLE_CONSENT
 from tests.support.helpers import edit, exported, open_study, sql
-from tests.support.visitor import Visitor, arrive
+from tests.support.visitor import Visitor, arrive, query_of
 
 PID = "5f8a1c2b3d4e5f6a7b8c9d0e"
 PROLIFIC = f"?PROLIFIC_PID={PID}&STUDY_ID=60aa00000000000000000001&SESSION_ID=61bb00000000000000000002"
@@ -21,10 +21,6 @@ TWO = {"easy": {"alpha": 0.9}, "hard": {"alpha": 0.6}}
 
 def count(database):
     return sql(database, "SELECT count(*) FROM participants")[0][0]
-
-
-def query_of(url):
-    return f"?{url.partition('?')[2]}"
 
 
 def test_a_link_preview_creates_nobody(client, database):

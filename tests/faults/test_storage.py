@@ -22,7 +22,7 @@ from alienminds.store.migrate import open_database
 from alienminds.web.app import create_app
 from tests.faults.crowd import Crowd
 from tests.faults.test_durability import until
-from tests.support.dashboard import signed_in
+from tests.support.dashboard import signed_in, without_csrf
 from tests.support.forks import forked
 from tests.support.helpers import PASSWORD, open_study, sql
 from tests.support.processes import COMMAND, run
@@ -243,7 +243,7 @@ def assert_can_be_rescued(folder, responses):
 
 def test_a_disk_that_fills_under_a_running_server(small_disk, fork_server, tmp_path):
     open_study(database := open_database())
-    (app := create_app(database)).config["WTF_CSRF_ENABLED"] = False
+    app = without_csrf(database)
     assert "MB free" in signed_in(app, database, "owner", "admin").get("/admin/studies/s").text
     database.engine.dispose()
     server = fork_server()

@@ -18,6 +18,7 @@ from alienminds.studies.files import read_toml
 from alienminds.studies.settings import parse_settings
 from alienminds.web.app import create_app
 from tests.support.commands import ok, results
+from tests.support.dashboard import without_csrf
 from tests.support.helpers import PASSWORD, exported, sql
 
 RELEASES = sorted(path.stem for path in Path(__file__).parent.glob("*.zip"))
@@ -118,8 +119,7 @@ def test_accounts_tokens_and_payments_carry_over(stored, about, upgraded):
             "SELECT id, kind, source, paid_at FROM payment_lists ORDER BY 1",
         ):
             assert sql(upgraded, query) == old.execute(query).fetchall() != []
-    app = create_app(upgraded)
-    app.config["WTF_CSRF_ENABLED"] = False
+    app = without_csrf(upgraded)
     client = app.test_client()
     reply = client.get("/api/studies/exp1/private.json", headers={"Authorization": f"Bearer {about['api_token']}"})
     assert reply.json[0]["answer_comments"] == "=1+1 你好\nsecond line"

@@ -16,11 +16,15 @@ def quick_signing_in(monkeypatch):
     monkeypatch.setattr("alienminds.collection.signing_in.REST_SECONDS", 0)
 
 
+def without_csrf(database):
+    made = create_app(database)
+    made.config["WTF_CSRF_ENABLED"] = False  # test_accounts.py and the browser tests keep it on.
+    return made
+
+
 @pytest.fixture
 def app(database):
-    made = create_app(database)
-    made.config["WTF_CSRF_ENABLED"] = False  # test_routes.py and the browser tests keep it on.
-    return made
+    return without_csrf(database)
 
 
 @pytest.fixture

@@ -11,5 +11,7 @@ sys.dont_write_bytecode = False
 os.environ["ALIENMINDS_PROLIFIC_URL"] = "none"
 # The commands do the same. The matrices are too small for threads to pay, and idle ones keep a core busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# R starts with so small a heap that it collects its garbage again and again while it loads lme4.
+os.environ.update(R_NSIZE="4M", R_VSIZE="200M")
 # Looking for garbage after every 700 new objects took a tenth of the time, and most of them are not garbage.
 gc.set_threshold(50_000)

@@ -15,6 +15,7 @@ def few_answers_fitted(monkeypatch):
 def few_studies_drawn(monkeypatch):
     """For tests that look at no figure of power."""
     monkeypatch.setattr(recovery, "STUDIES", 10)
+    monkeypatch.setattr("alienminds.plugins.ratings.recovery._STUDIES", 10)
 
 
 @pytest.fixture

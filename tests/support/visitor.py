@@ -14,6 +14,10 @@ PRETEST = {
 ANSWERS = {"choice": "A>B C>B", "answer": "A>B", "zap": "A", "survey": {}}
 
 
+def query_of(link):
+    return "?" + link.partition("?")[2]
+
+
 def arrive(client, query="", slug="s", **body):
     return client.post(f"/s/{slug}{query}", json={"token": secrets.token_urlsafe(18)} | body)
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import cache
 from urllib.parse import quote
 
 import pytest
@@ -41,10 +42,12 @@ def test_any_route_with_any_input(app, admin, database):
     @settings(max_examples=12)
     @given(st.fixed_dictionaries({}, optional=dict.fromkeys(FIELDS, junk)), junk, content, st.binary(max_size=30))
     def send(fields, part, body, file):
+        # Many routes give the same spoiled address.
+        get_once = cache(lambda url, **headers: admin.get(url, headers=headers))
         for rule in rules:
             url = urls.build(rule.endpoint, {name: known.get(name, 1) for name in rule.arguments})
-            replies = [admin.get(url, query_string=fields), admin.get(url.replace("/s/", f"/{quote(part)}/", 1))]
-            replies.append(admin.get(f"{url.rpartition('/')[0]}/{quote(part)}", headers={"Authorization": quote(part)}))
+            replies = [admin.get(url, query_string=fields), get_once(url.replace("/s/", f"/{quote(part)}/", 1))]
+            replies.append(get_once(f"{url.rpartition('/')[0]}/{quote(part)}", Authorization=quote(part)))
             if "POST" in rule.methods:
                 replies.append(admin.post(url, data={"version": "1"} | fields | {"file": (io.BytesIO(file), "f")}))
                 if not url.endswith("withdraw"):

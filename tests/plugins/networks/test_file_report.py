@@ -7,16 +7,12 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from alienminds.web.app import create_app
 from tests.support.commands import ok, refused, results, simulated
-from tests.support.dashboard import signed_in
+from tests.support.dashboard import signed_in, without_csrf
 from tests.support.helpers import exported
 from tests.support.outside import shared_file
 
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 @pytest.fixture
@@ -74,7 +70,7 @@ def test_bad_files_and_options_are_refused_with_the_cause(trials, tmp_path):
 
 def test_an_upload_gives_the_same_report(trials, sqlite):
     trials.assign(participant="<b>" + trials["participant"]).to_csv("trials.csv", index=False)
-    (app := create_app(sqlite)).config["WTF_CSRF_ENABLED"] = False
+    app = without_csrf(sqlite)
     client = signed_in(app, sqlite, "viewer", "reader")
 
     def upload(content, **form):

@@ -8,9 +8,8 @@ from pytest import approx
 from scipy.stats import ttest_ind
 
 from alienminds.bayes.models.fits import ChoiceFitter
-from alienminds.web.app import create_app
 from tests.support.commands import ok, refused, results
-from tests.support.dashboard import signed_in
+from tests.support.dashboard import signed_in, without_csrf
 from tests.support.simulated_studies import fitted_study, played
 
 
@@ -91,6 +90,6 @@ def test_a_setting_that_is_tried_holds_in_every_condition(sqlite, monkeypatch):
     ],
 )
 def test_the_planning_page_uses_or_explains_each_box(sqlite, query, status, words):
-    (app := create_app(sqlite)).config["WTF_CSRF_ENABLED"] = False
+    app = without_csrf(sqlite)
     reply = signed_in(app, sqlite, "viewer", "reader").get(f"/admin/plan?participants=20&later=1&{query}")
     assert (reply.status_code, words in reply.text) == (status, True)

@@ -20,10 +20,7 @@ José,1,2,,BAF,BAF,BAF,A>B
 José,1,3,B,TUS,ZZZ,ZZZ,A>B
 """
 
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def saved(content):

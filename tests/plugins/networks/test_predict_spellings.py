@@ -10,6 +10,7 @@ from pytest import approx
 
 from alienminds import bayes
 from tests.bayes import brute
+from tests.plugins.networks.test_predict import table
 from tests.support.commands import ok, refused
 
 LIGHTS = """participant,block,trial,zapped,state_a,state_b,state_c,first_answer
@@ -21,19 +22,12 @@ José,1,1,,TÖP,TÖP,JOF
 José,1,2,B,BAF,ZZZ,ZZZ
 """
 
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def predict(text, more=""):
     Path("t.csv").write_text(text, encoding="utf-8")
     return f"predict t.csv --out out {more}"
-
-
-def table(name):
-    return pd.read_csv(f"out/data/study-predictions_table-{name}_data.csv", keep_default_na=False)
 
 
 def written(text, more=""):

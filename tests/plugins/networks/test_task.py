@@ -17,10 +17,7 @@ from alienminds.studies.settings import parse_settings
 from tests.bayes import brute
 from tests.support.commands import ok, refused, results, simulated
 
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def export(more="", folder="out"):

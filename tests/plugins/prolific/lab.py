@@ -10,7 +10,7 @@ from alienminds.plugins.prolific.client import ADDRESS_VARIABLE
 from tests.collection.test_payments import PAYMENTS, answers_of
 from tests.plugins.prolific.stand_in import TOKEN, Prolific
 from tests.support.helpers import open_study, sql
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, query_of
 
 RECRUIT = "/admin/studies/s/recruit"
 PAGES = f"{RECRUIT}/prolific"
@@ -37,10 +37,6 @@ def words(reply):
 
 def hidden(reply, name):
     return re.search(rf'name="{name}" value="([^"]*)"', reply.text)[1]
-
-
-def query_of(link):
-    return "?" + link.partition("?")[2]
 
 
 def run_round(database):

@@ -9,10 +9,10 @@ from alienminds.collection import confirming
 from alienminds.collection.participants import erase
 from tests.collection.test_payments import PAYMENTS
 from tests.collection.test_quotas import over_quota, wait
-from tests.plugins.prolific.lab import RECRUIT, pid, query_of, run_round, words
+from tests.plugins.prolific.lab import RECRUIT, pid, run_round, words
 from tests.plugins.prolific.test_listings import BOTH
 from tests.support.helpers import everything_in, open_study, sql
-from tests.support.visitor import Visitor, arrive
+from tests.support.visitor import Visitor, arrive, query_of
 
 NO_SUBMISSION = "Prolific has no open submission"
 

@@ -9,11 +9,10 @@ from alienminds.collection.participants import erase, exclude
 from alienminds.plugins.prolific.recruiter import Prolific
 from alienminds.store.backups import back_up, restore
 from alienminds.store.migrate import open_database
-from alienminds.web.app import create_app
 from tests.collection.test_payments import PAYMENTS, boxes, facts, reprice
 from tests.plugins.prolific.lab import PAGES, Lab, hidden, pid, run_round, words
 from tests.plugins.prolific.test_listings import BOTH
-from tests.support.dashboard import signed_in
+from tests.support.dashboard import signed_in, without_csrf
 from tests.support.helpers import edit, sql
 
 ONCE = [("a", 300), ("b", 100)]
@@ -122,7 +121,7 @@ def test_a_restored_backup_pays_nobody_twice(done, prolific, database, tmp_path,
     done.send(done.make("bonus"))
     done.send(done.make("approval"))
     restore(restored := open_database(f"sqlite:///{tmp_path}/restored"), tmp_path / "backup")
-    (app := create_app(restored)).config["WTF_CSRF_ENABLED"] = False
+    app = without_csrf(restored)
     lab = Lab(app, signed_in(app, restored, "again", "admin"), restored, prolific)
     assert "restored from a backup" in words(lab.make("bonus", send=""))
     if connected:

@@ -117,7 +117,7 @@ def test_the_export_has_each_raters_least_squares_fit(sqlite):
 @pytest.mark.parametrize(
     "problems", [["8,0,8,0"], ["8,0,8,0"] * 5, ["6,2,2,6", "4,4,4,4"], ["1,0,0,1"] * 2 + ["0,9,9,0", "3,3,1,5"]]
 )
-def test_short_and_changed_lists_get_a_report(sqlite, tmp_path, problems):
+def test_short_and_changed_lists_get_a_report(sqlite, tmp_path, problems, few_studies_drawn):
     ok("study create s --preset buehner-generative --set presentation=summary")
     edit(sqlite, problems="\n".join(["a,b,c,d", *problems]))
     for people in (1, 5):

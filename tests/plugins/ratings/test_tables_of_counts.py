@@ -21,10 +21,7 @@ from tests.support.commands import refused
 TABLE = [["a", "b", "c", "d"], [6, 2, 2, 6]]
 LABELLED = "condition,a,b,c,d\nweak,6,2,2,6\nnull,4,4,4,4\n"
 
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def saved(text):

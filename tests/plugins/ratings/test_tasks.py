@@ -60,7 +60,7 @@ def test_people_who_give_the_published_means_get_the_published_fits(database, pr
 @pytest.mark.parametrize(
     ("preset", "learner"), [("buehner-preventive", "power"), ("rates", "ideal"), ("delta-p-zero", "support")]
 )
-def test_bots_are_recognised_alike_in_the_study_and_its_export(sqlite, tmp_path, preset, learner):
+def test_bots_are_recognised_alike_in_the_study_and_its_export(sqlite, tmp_path, preset, learner, few_studies_drawn):
     ok(f"study create s --preset {preset}")
     ok(f"simulate s --participants 6 --learner {learner} --seed 1")
     ok(f"export s --data simulated --out {tmp_path}/out")
