@@ -84,3 +84,13 @@ def test_a_toml_fraction_is_read_but_a_count_with_three_decimals_is_refused():
 def test_a_stored_amount_opens_and_can_be_saved_again(stored):
     opened = Example.model_validate(Example.with_stored_numbers({"cap": stored}))
     assert Example.model_validate(opened.model_dump(mode="json")).cap == Decimal(stored)
+
+
+def test_the_settings_that_take_a_percentage_are_those_listed_as_probabilities():
+    class Settings(TypedNumbers):
+        closed: float = Field(0.5, le=1)
+        open: float = Field(0.5, lt=1)
+        other: float = Field(0.5, le=2)
+
+    assert Settings.probabilities() == ["closed", "open"]
+    assert Settings(closed="20%", open="30%").model_dump() == {"closed": 0.2, "open": 0.3, "other": 0.5}

@@ -116,6 +116,11 @@ class TypedNumbers(BaseModel):
         return read_whole_number(given) if kind is int else kind(read_number(given, probability))
 
     @classmethod
+    def probabilities(cls) -> list[str]:
+        """The settings whose upper limit is 1."""
+        return [key for key, (_, is_probability) in _numeric_fields(cls).items() if is_probability]
+
+    @classmethod
     def with_stored_numbers(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Settings that the product wrote, ready to validate.
 

@@ -9,7 +9,7 @@ from ..engine.pretest import pretest_mistakes
 from ..engine.questionnaire import attention_misses
 from ..engine.record import Performance
 from ..engine.steps import BlockStep
-from ..studies.exclusions import Conduct
+from ..studies.exclusions import Conduct, judged_duration
 from .scores import score_of
 from .visits import Stored, Visit, duration, read_visits
 
@@ -35,10 +35,10 @@ def flags_by_participant(connection: Connection, rows: Sequence[Stored]) -> dict
 
 
 def conduct_of(row: Stored, flags: Collection[str]) -> Conduct:
-    """What the exclusion rules judge, as the participants table gives it. A bot's duration says nothing."""
+    """What the exclusion rules judge, as the participants table gives it."""
     if not row.version_id:
         return Conduct()
-    seconds = None if row.data == "simulated" else rounded_duration(row)
+    seconds = judged_duration(row.data, rounded_duration(row))
     return Conduct(flags, pretest_mistakes(row.notes), seconds, attention_misses(row.notes))
 
 

@@ -9,12 +9,17 @@ from .options import Options
 
 
 class Conduct(NamedTuple):
-    """What the rules look at. A bot's visit takes no time, so `duration_s` is None for it."""
+    """What the rules look at."""
 
     flags: Collection[str] = ()
     pretest_mistakes: int = 0
     duration_s: float | None = None
     attention_misses: int | None = None
+
+
+def judged_duration(data: str, seconds: float | None) -> float | None:
+    """A bot's visit takes no time, so the rules pass over its duration."""
+    return None if data == "simulated" else seconds
 
 
 def rules_of(options: Options) -> dict[str, str]:

@@ -103,9 +103,10 @@ class Setup:
         return [*(key for page in pages for key in wording.with_parts(page)), *others]
 
     @property
-    def reworded(self) -> list[str]:
-        """The names of the texts in use that differ from the study's own standard texts."""
-        return sorted({name_of(key) for key in self.keys_in_use if self.wording.words(key) != self.standard_text[key]})
+    def own_words(self) -> set[tuple[str, str]]:
+        """The name and words of each text in use that differs from the study's standard text."""
+        in_use = {key: self.wording.words(key) for key in self.keys_in_use}
+        return {(name_of(key), words) for key, words in in_use.items() if words != self.standard_text[key]}
 
     def with_text(self, own: Mapping[str, str]) -> Self:
         return replace(self, options=self.options.model_copy(update={"text": dict(own)}))

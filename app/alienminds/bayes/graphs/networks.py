@@ -118,7 +118,7 @@ def parse_answer(text: str | Network) -> frozenset[Network]:
     return frozenset(Network.parse(part) for part in str(text).split("|"))
 
 
-def format_answer(networks: Iterable[Network]) -> str:
+def format_answer(networks: Iterable[Network | str]) -> str:
     """Spell a set of networks: sorted, and joined by `|`."""
     return "|".join(sorted({str(network) for network in networks}))
 

@@ -5,6 +5,7 @@ bit for each node that is on, and ten places higher a bit for each that is off.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import product
 from typing import Literal
@@ -45,6 +46,16 @@ def zap_code(text: str, nodes: int) -> int:
 def zap_name(code: int) -> str:
     either = code | code >> _OFF
     return " ".join(x if code >> i & 1 else f"{x}=0" for i, x in enumerate(LETTERS) if either >> i & 1) or "none"
+
+
+def fixed_letters(name: str) -> list[str]:
+    """The nodes that the test of this name fixes, whether on or off."""
+    return [] if name == "none" else [part[0] for part in name.split()]
+
+
+def has_free_tests(names: Iterable[str]) -> bool:
+    """Whether some of these tests are more than a zap of one node, so that they need the tests "any"."""
+    return any(len(name) > 1 for name in names)
 
 
 def fixed_set(codes: Ints) -> Ints:

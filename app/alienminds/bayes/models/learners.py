@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..graphs.candidates import Candidates
+from ..graphs.networks import format_answer
 from ..inference.history import History
 from ..inference.schedule import Schedule
 from ..mechanisms.interventions import NO_ZAP
@@ -25,7 +26,7 @@ from .stopping import Payoff, would_stop
 def spelled(candidates: Candidates, marks: Bools) -> NDArray[np.str_]:
     """Each row of marked networks as an answer."""
     firsts, which = distinct_rows(np.packbits(marks, 1))
-    names = ["|".join(sorted(map(candidates.name, np.flatnonzero(row).tolist()))) for row in marks[firsts]]
+    names = [format_answer(map(candidates.name, np.flatnonzero(row).tolist())) for row in marks[firsts]]
     return np.array(names)[which]
 
 

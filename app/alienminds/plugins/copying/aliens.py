@@ -8,7 +8,7 @@ from pydantic import Field
 
 from alienminds import bayes
 from alienminds.engine.record import Column
-from alienminds.plugins.networks.files.cells import Trial
+from alienminds.plugins.networks.files.cells import LabelReader, Trial, label_reader
 from alienminds.plugins.networks.mechanism import Mechanism
 from alienminds.spreadsheet import SheetRow
 from alienminds.typed_numbers import TypedNumbers
@@ -36,7 +36,8 @@ class Aliens(Mechanism, MindReading):
     name = "copy"
     label = "Aliens (copy)"
     story = "aliens"
-    in_the_paper = True
+    is_default = True
+    networks_of_three = "paper"
     texts = text.WATCHING | text.ZAPPING
     retracted = text.RETRACTED
     look = "aliens"
@@ -72,6 +73,10 @@ class Aliens(Mechanism, MindReading):
     @classmethod
     def read_test(cls, row: SheetRow, columns: list[str]) -> str:
         return cells.zapped_alien(row, columns)
+
+    @classmethod
+    def read_labels(cls, rows: list[SheetRow], column: str) -> LabelReader:
+        return label_reader(rows, column, among_numbers=("ZZZ",))
 
     @classmethod
     def read_setting(cls, row: SheetRow, key: str) -> object:

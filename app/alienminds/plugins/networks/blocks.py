@@ -10,6 +10,7 @@ from alienminds import bayes
 from alienminds.bayes.inference.history import History, in_parts
 from alienminds.bayes.inference.schedule import Schedule
 from alienminds.bayes.mechanisms.hidden import UNSEEN_WORD
+from alienminds.bayes.mechanisms.interventions import fixed_letters
 from alienminds.bayes.models.batch import Batch
 from alienminds.bayes.numbering import positions_within
 from alienminds.bayes.trials import Ints
@@ -149,7 +150,7 @@ def trial_frame(blocks: Sequence[Block], shown: Sequence[Column]) -> Frame:
     if shown[0].type == "integer":
         words = words.cast(pl.Int64)
     tests = list(chain.from_iterable(block.zaps for block in blocks))
-    fixed = {test: " ".join(part[0] for part in test.split() if part != "none") for test in {*tests}}
+    fixed = {test: " ".join(fixed_letters(test)) for test in {*tests}}
     return {
         **{name: np.repeat(values, lengths) for name, values in keys(blocks).items()},
         "trial": positions_within(lengths) + 1,

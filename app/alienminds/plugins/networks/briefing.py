@@ -33,7 +33,7 @@ def _answering(task: ZapperSettings) -> Quiz:
         candidates = task.listed_networks
     elif task.answer == "draw":
         candidates = None
-    several = task.answer == "grid"
+    several = task.takes_several
     asks = NetworkAnswer(task.answer, task.nodes, candidates, several)
     solution = f"A>B|{other}>A" if several else f"{other}>A"
     return Quiz(task.answer, {"control": "network", "candidates": candidates}, asks, solution)

@@ -55,8 +55,10 @@ class Mechanism(TypedNumbers):
     """What the forms call it."""
     story: ClassVar[str]
     """The trait in the keys of its texts. Unless the class itself gives one, this is its name with _ for -."""
-    in_the_paper: ClassVar[bool] = False
-    """Whether the 2003 paper used it, which makes it the default and gives its files the paper's 18 networks."""
+    is_default: ClassVar[bool] = False
+    """Whether a study that names no mechanism has this one. The first to say so counts."""
+    networks_of_three: ClassVar[str] = "all"
+    """The setting `networks` for a file of three nodes, unless the user or the preset gives a list or all."""
     free_tests: ClassVar[bool] = False
     """Whether a test can fix any nodes on or off. If so, its `process` is `FreelyTested`."""
 
@@ -174,12 +176,6 @@ class Mechanism(TypedNumbers):
     def read_setting(cls, row: SheetRow, key: str) -> object:
         """The value that a block of a file gives one of the settings. It is checked later, with the others."""
         return row.probability(key) if key in cls.probabilities() else row[key]
-
-    @classmethod
-    def probabilities(cls) -> list[str]:
-        """The settings that run from 0 to 1."""
-        fields = cls.model_fields.items()
-        return [key for key, field in fields if any(getattr(rule, "le", None) == 1 for rule in field.metadata)]
 
     @classmethod
     def fewest_nodes(cls, given: Collection[str]) -> int:

@@ -89,7 +89,7 @@ def _with_settings_of(task: type[WithMechanism], mechanisms: tuple[type[Mechanis
     # As a later base, they come first among the fields, where study files have always had them.
     settings = create_model("MechanismSettings", **fields)
     names = tuple(mechanism.name for mechanism in mechanisms)
-    default = next((mechanism.name for mechanism in mechanisms if mechanism.in_the_paper), ...)
+    default = next((mechanism.name for mechanism in mechanisms if mechanism.is_default), ...)
     labels: Json = {"labels": {mechanism.name: mechanism.label for mechanism in mechanisms}}
     choice: Any = Annotated[Literal[names], task.model_fields["mechanism"], Field(default, json_schema_extra=labels)]
 

@@ -6,5 +6,6 @@ from .settings import ZapperSettings
 
 
 def schedule_of(task: ZapperSettings) -> Schedule:
-    several = task.answer == "grid"
-    return Schedule(task.observed, task.length, task.intervention_schedule, task.asked, task.is_watched, several)
+    return Schedule(
+        task.observed, task.length, task.intervention_schedule, task.asked, task.is_watched, task.takes_several
+    )

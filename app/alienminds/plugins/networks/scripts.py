@@ -47,11 +47,6 @@ class FixedTrials:
     def observed(self) -> int:
         return trials_before_a_test(self.zaps)
 
-    @property
-    def has_free_tests(self) -> bool:
-        """Whether some trial fixes several nodes, or switches one off."""
-        return any(len(zap) > 1 for zap in self.zaps)
-
     def posterior(self, world: bayes.World) -> Floats:
         return _as_drawn(world).posterior([shown.split() for shown in self.shown], self.zaps)
 

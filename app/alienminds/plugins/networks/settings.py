@@ -148,6 +148,11 @@ class ZapperSettings(WithTrials):
         return stimuli.get("nodes", self.nodes), self.look_in_use.always_ring
 
     @property
+    def takes_several(self) -> bool:
+        """Whether an answer can hold several networks."""
+        return self.answer == "grid"
+
+    @property
     def candidates_shown(self) -> str:
         """As `candidates`, for participants. A list whose letters are dealt looks like each block's own."""
         return "problem" if self.candidates == "list" and self.letters == "dealt" else self.candidates

@@ -34,7 +34,7 @@ _NOISE = "luck"
 def draw_networks(task: ZapperSettings, rng: np.random.Generator) -> Json:
     """Each block's true network, with its problem and its own candidates where it has them."""
     stimuli = _draw_from_the_lists(task, rng)
-    if task.fixed_trials and (task.candidates == "problem" or not task.problems):
+    if task.fixed_trials and task.script_draws_the_truth:
         # The trials came first, so a candidate is true as often as it would be among the blocks that showed them.
         stimuli["networks"] = [
             world.candidates.name(rng.choice(len(world.candidates), p=task.fixed_trials.posterior(world)))

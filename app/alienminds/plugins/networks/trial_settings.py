@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from alienminds.bayes.mechanisms.interventions import Tests
+from alienminds.bayes.mechanisms.interventions import Tests, has_free_tests
 from alienminds.engine.task_settings import Notice
 
 from .common import ObservedTrials
@@ -108,6 +108,11 @@ class WithTrials(WithPriors):
         return FixedTrials.of(self.script) if self.script else None
 
     @property
+    def script_draws_the_truth(self) -> bool:
+        """Whether a block's true network is drawn given the script, as no problem names it."""
+        return bool(self.script) and (self.candidates == "problem" or not self.problems)
+
+    @property
     def observed(self) -> int:
         """How many of a block's trials come before its first test."""
         return self.fixed_trials.observed if self.fixed_trials else self.trials
@@ -123,7 +128,7 @@ class WithTrials(WithPriors):
 
     @property
     def kind_of_tests(self) -> Tests:
-        return "any" if self.fixed_trials and self.fixed_trials.has_free_tests else self.tests
+        return "any" if self.fixed_trials and has_free_tests(self.fixed_trials.zaps) else self.tests
 
     @cached_property
     def intervention_schedule(self) -> dict[int, int]:

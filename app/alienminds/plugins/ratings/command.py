@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from ...cli.shared import echo_notes
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -17,5 +19,4 @@ def contingency(file: Path, sheet: str | None) -> None:
 
     with click.open_file("-", "w", encoding="utf-8") as out:
         notes = score_file(file, out, sheet)
-    for note in notes:
-        click.echo(f"Note: {note}", err=True)
+    echo_notes(notes)

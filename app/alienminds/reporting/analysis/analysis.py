@@ -18,6 +18,8 @@ from .document import Item
 if TYPE_CHECKING:  # Plugins import this module, and a worker that serves participants has no use for polars.
     from .dataset import Dataset
 
+BRIEFED = "After instructions and a pretest, "
+"""A task's procedure may open with this. The report corrects it where a study leaves either out."""
 Measures = dict[str, NDArray[Any]]
 """Arrays with a row for each person."""
 

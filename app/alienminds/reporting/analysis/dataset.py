@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
+from ...bayes.numbering import positions_within
 from ...bayes.trials import Floats, Ints
 from ...engine.task import Task
 from ...errors import Refusal
@@ -195,7 +196,7 @@ class Dataset(Sample):
         wrong = (counts != lengths).any(1)
         if not wrong.any():
             sizes = lengths.ravel()
-            within = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
+            within = positions_within(sizes)
             rows: Ints = order[starts.ravel().repeat(sizes) + within]
             if column:
                 misnumbered = self.read(name, column, whole, np.intp, rows) != within + 1

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ... import __version__
 from ...bayes.resampling import FEWEST_PEOPLE, RESAMPLES
 from ...engine.run import Json
-from ...engine.variants import name_of
 from ...studies.options import Options
 from ...studies.presets import PRESETS
 from ...studies.settings import Condition, parse_settings
@@ -69,13 +68,8 @@ def departures(preset: str, condition_name: str, condition: Condition) -> list[s
 
 
 def _own_words(condition: Condition) -> set[tuple[str, str]]:
-    """The name and words of each text in use that is not standard. A preset can have such texts too."""
-    return {
-        (name_of(key), words)
-        for setup in (segment.setup for segment in condition.segments)
-        for key in setup.keys_in_use
-        if (words := setup.wording.words(key)) != setup.standard_text[key]
-    }
+    """A preset can have words of its own too."""
+    return {own for segment in condition.segments for own in segment.setup.own_words}
 
 
 def _briefings(condition: Condition, key: str) -> set[str]:

@@ -58,6 +58,11 @@ def written(value: float | None, form: str = ".2f") -> str:
     return format(value, f"z{form}").replace("-", "−")
 
 
+def three_digits(value: float) -> str:
+    """Or more, where three would need an exponent."""
+    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
 def with_ends(estimate: Estimate, form: str = ".1%") -> str:
     value, low, high = estimate
     ends = "" if low is None else f" [{written(low, form)}, {written(high, form)}]"

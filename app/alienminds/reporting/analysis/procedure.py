@@ -10,6 +10,7 @@ from ...studies.parts import Part, Segment
 from ...studies.settings import Settings
 from ...studies.setup import Setup
 from .analyses import analysis_of
+from .analysis import BRIEFED
 from .numbers import counted, joined, spelled
 
 _ORDERS = {
@@ -17,7 +18,6 @@ _ORDERS = {
     "shuffled": "in an order that was shuffled for each participant",
     "balanced": "in an order that was balanced over participants by a Latin square",
 }
-_BRIEFED = "After instructions and a pretest, "
 _LONGEST_VALUE = 40
 
 
@@ -76,9 +76,9 @@ def _part(part: Part) -> str:
 def _with_true_briefing(words: str, setup: Setup) -> str:
     """A task describes itself with its own instructions and pretest, which a study can take away."""
     given = [what for what, own in (("instructions", setup.pages), ("a pretest", setup.quizzes)) if own]
-    if not words.startswith(_BRIEFED):
+    if not words.startswith(BRIEFED):
         return words
-    rest = words.removeprefix(_BRIEFED)
+    rest = words.removeprefix(BRIEFED)
     return f"After {joined(given)}, {rest}" if given else rest[0].upper() + rest[1:]
 
 

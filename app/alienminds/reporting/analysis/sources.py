@@ -13,7 +13,7 @@ from ...errors import Refusal
 from ...progress import stage
 from ...store.schema import participants
 from ...store.studies import Study, versions_of
-from ...studies.exclusions import Conduct
+from ...studies.exclusions import Conduct, judged_duration
 from ...studies.settings import stored_settings
 from ..exports.answers import answer_rows, number_columns
 from ..exports.psychds import data_file
@@ -90,7 +90,7 @@ def _exported_person(path: Path, data: str, row: dict[str, str]) -> Person:
         version, watched, mistakes, misses = (
             whole(row[x]) if row[x] else None for x in ("version", "yoked_to", "pretest_mistakes", "attention_misses")
         )
-        seconds = float(row["duration_s"]) if row["duration_s"] and data != "simulated" else None
+        seconds = judged_duration(data, float(row["duration_s"]) if row["duration_s"] else None)
         conduct = Conduct(row["flags"].split(), mistakes or 0, seconds, misses)
         return Person(
             whole(row["participant"]),

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...collection.accounts import PASSWORD_LENGTH, ROLES
 from ...engine.frames import Row
 from ...engine.record import BLOCK, PARTICIPANT, Column
-from ...reporting.analysis.numbers import counted
+from ...reporting.analysis.numbers import counted, three_digits
 from ...reporting.dashboard.standing import Standing
 from ...reporting.ledger import money
 from ...store.data_kinds import DATA_KINDS
@@ -33,7 +33,7 @@ def _time(seconds: float | None) -> Markup:
 
 def _cell(value: object) -> object:
     if isinstance(value, float):
-        return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        return three_digits(value)
     if isinstance(value, str) and value.islower():
         return _label(value)
     return "" if value is None else value

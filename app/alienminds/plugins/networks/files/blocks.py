@@ -11,6 +11,7 @@ from typing import cast
 from alienminds.bayes import World
 from alienminds.bayes.graphs.candidates import MOST_NODES
 from alienminds.bayes.inference.schedule import Schedule, trials_before_a_test
+from alienminds.bayes.mechanisms.interventions import has_free_tests
 from alienminds.engine.run import Json
 from alienminds.errors import Refusal
 from alienminds.lookalikes import Spellings, comparable
@@ -143,7 +144,7 @@ class _Reader:
         if "zap" not in self._changes and any(len(tests) > 1 for tests in by_block):
             found["zap"] = "each_trial"
             self._note("The test changes within blocks, so each trial with one counts as a choice (see zap=once).")
-        if any(len(test) > 1 for tests in by_block for test in tests):
+        if any(map(has_free_tests, by_block)):
             if self._changes.get("tests", "any") != "any":
                 raise Refusal("Some trials fix several nodes or switch one off, so tests must be any.")
             found["tests"] = "any"
@@ -265,7 +266,7 @@ def _opening(tests: tuple[str, ...], length: int) -> int:
 
 
 def _preset(name: str, nodes: int, mechanism: type[Mechanism]) -> Json:
-    """What a preset says about the models. The paper's 18 networks are those of three aliens, and fit nothing else."""
+    """What a preset says about the models. The paper's 18 networks have three nodes, and fit no other number."""
     task = parse_settings({"preset": name}).base.task
     if not isinstance(task, NetworkTask):
         raise Refusal(f"The preset {name} has no networks. For its models, use the command contingency.")
@@ -276,8 +277,8 @@ def _preset(name: str, nodes: int, mechanism: type[Mechanism]) -> Json:
         values["trials"] = task.trials
     if task.candidates == "problem":
         values["problems"] = "A>B | B>A"  # The file must give its own.
-    if task.networks == "paper" and not (nodes == 3 and mechanism.in_the_paper):
-        values["networks"] = "all"
+    if task.networks == "paper":
+        values["networks"] = mechanism.networks_of_three if nodes == 3 else "all"
     return values
 
 

@@ -77,14 +77,17 @@ def labelled(rows: list[SheetRow], columns: list[str], readers: list[LabelReader
     return trials
 
 
-def label_reader(rows: list[SheetRow], column: str) -> LabelReader:
-    """Any text could be a label, so this refuses what is likelier a slip that would count as a further state."""
+def label_reader(rows: list[SheetRow], column: str, among_numbers: tuple[str, ...] = ()) -> LabelReader:
+    """Any text could be a label, so this refuses what is likelier a slip that would count as a further state.
+
+    `among_numbers` has the words that are no slip in a column of numbers.
+    """
     first_rows = {row[column]: row for row in reversed(rows)}
     has_numbers = any(NUMBER.fullmatch(label_of(text)) for text in first_rows)
     for text, row in reversed(first_rows.items()):
         if (label := label_of(text)) in MISSING or re.search(f"^#|{PUNCTUATION}$", label):
             raise row.fault(column, f"it needs a label with no punctuation at its end, and has {quoted(text)}")
-        if has_numbers and label != "ZZZ" and not NUMBER.fullmatch(label):
+        if has_numbers and label not in among_numbers and not NUMBER.fullmatch(label):
             raise row.fault(column, f"it has {quoted(text)} among numbers. Label a node with either numbers or words")
     return label_of
 

@@ -82,7 +82,8 @@ def _verdicts(models: Json, what: str, participants: int, pool: int) -> Iterator
     ).without_empty_columns()
     yield (
         f"Each row has {STUDIES:,} studies, drawn from {pool:,} simulated learners who all follow that model. They are "
-        "fitted and judged as in the report. Models that predict alike in a design are never told apart."
+        "fitted and judged as in the report, except that the plan does not ask whether people differ. Models that "
+        "predict alike in a design are never told apart."
     )
 
 

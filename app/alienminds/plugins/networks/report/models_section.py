@@ -13,7 +13,7 @@ from alienminds.bayes.models.verdicts import CLEAR
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Chart, Data, Grid, Item, Note, Rows
 from alienminds.reporting.analysis.drawing import COLOURS, PANELS_HEADER, WIDTH, floats, letter, panels, points
-from alienminds.reporting.analysis.numbers import UNDEFINED, counted, joined, with_ends, written
+from alienminds.reporting.analysis.numbers import UNDEFINED, counted, joined, three_digits, with_ends, written
 from alienminds.reporting.analysis.verdicts import draw_leads, in_words
 
 if TYPE_CHECKING:
@@ -27,14 +27,9 @@ _LEADS = (
 _KINDS = {"zap": "choosing tests", "answer": "answering"}
 
 
-def _three_digits(value: float) -> str:
-    """Or more, where three would need an exponent."""
-    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
 def _parameters(declared: Models, name: str, values: Json) -> str:
     known = [p for p in declared[name].parameters if values[p.name] is not None]
-    parts = [f"{p.symbol}\xa0=\xa0{_three_digits(values[p.name])}" for p in known]
+    parts = [f"{p.symbol}\xa0=\xa0{three_digits(values[p.name])}" for p in known]
     return ", ".join(parts) or UNDEFINED
 
 

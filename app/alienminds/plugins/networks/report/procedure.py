@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from alienminds.bayes.graphs.networks import LETTERS
+from alienminds.reporting.analysis.analysis import BRIEFED
 from alienminds.reporting.analysis.numbers import counted, joined
 
 from ..story import Variable
@@ -16,7 +17,7 @@ def procedure(task: Zapper) -> str:
         shown = f"the states of {task.nodes} variables ({'; '.join(_variable(*each) for each in named)})"
     return " ".join(
         [
-            f"After instructions and a pretest, each participant saw {counted(task.blocks, 'block')}.",
+            f"{BRIEFED}each participant saw {counted(task.blocks, 'block')}.",
             f"In a block, {shown} came from {_networks(task)}.",
             _in_the_story(task, task.mechanism_in_use.methods),
             f"The participant {_in_the_story(task, _trials(task))}.",
@@ -51,7 +52,7 @@ def _further_rules(task: Zapper) -> Iterator[str]:
 
 
 def _networks(task: Zapper) -> str:
-    if task.script and (task.candidates == "problem" or not task.problems):
+    if task.script_draws_the_truth:
         return "one of the candidate networks, drawn by its posterior probability given the script"
     if len(task.listed_problems) == 1:
         listed = joined(task.listed_problems[0], "or")

@@ -12,7 +12,7 @@ from alienminds.bayes.resampling import divide
 from alienminds.bayes.trials import Floats
 from alienminds.engine.run import Json
 from alienminds.engine.task import Task
-from alienminds.reporting.analysis.analysis import Choices, Group, Measure, own_means
+from alienminds.reporting.analysis.analysis import BRIEFED, Choices, Group, Measure, own_means
 from alienminds.reporting.analysis.dataset import Cohort, Dataset
 from alienminds.reporting.analysis.drawing import floats
 from alienminds.reporting.analysis.numbers import counted
@@ -92,7 +92,7 @@ class RatingsAnalysis(RatedAnalysis):
         own = cast(RatingTask, task)
         order = "" if own.block_count == 1 else f" {in_order(own)}"
         return (
-            f"After instructions and a pretest, participants saw {counted(own.block_count, 'problem')}{order}. Each "
+            f"{BRIEFED}participants saw {counted(own.block_count, 'problem')}{order}. Each "
             f"consisted of {own.shown}. They then rated {own.asked}, on a slider from 0 to 100 that started with no "
             "value."
         )

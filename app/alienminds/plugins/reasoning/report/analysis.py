@@ -21,6 +21,7 @@ from alienminds.plugins.ratings.report.rated import (
     verdict_and_evidence,
 )
 from alienminds.reporting.analysis.analysis import (
+    BRIEFED,
     Choices,
     Group,
     Measure,
@@ -130,7 +131,7 @@ class ReasoningAnalysis(RatedAnalysis):
         chances = "with" if own.show_chances else "without"
         known = "seen or set" if own.sets_variables else "seen"
         return (
-            f"After instructions and a pretest, participants studied a network of {len(own.network.names)} binary "
+            f"{BRIEFED}participants studied a network of {len(own.network.names)} binary "
             f"variables ({section.links_in_words(own.links)}), {chances} its table of chances. They then answered "
             f"{counted(own.block_count, 'question')} {in_order(own)}, "
             "with the network in view. Each asked for the chance that one variable was on, given which others "

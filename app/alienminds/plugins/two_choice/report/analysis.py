@@ -19,7 +19,7 @@ from alienminds.engine.run import Json
 from alienminds.engine.task import Task
 from alienminds.plugins.networks.report.published import has_design, published
 from alienminds.progress import counting
-from alienminds.reporting.analysis.analysis import Analysis, Group, Measure, Measures, Timing, gather, select
+from alienminds.reporting.analysis.analysis import BRIEFED, Analysis, Group, Measure, Measures, Timing, gather, select
 from alienminds.reporting.analysis.numbers import counted, with_intervals
 
 from ..options import DEFAULT_CLUSTERS
@@ -150,7 +150,7 @@ class TwoChoiceAnalysis(Analysis):
     def procedure(task: Task) -> str:
         task = cast(TwoChoice, task)
         return (
-            f"After instructions and a pretest, each participant saw {counted(task.blocks, 'block')} of "
+            f"{BRIEFED}each participant saw {counted(task.blocks, 'block')} of "
             f"{counted(task.trials, 'trial')}. In a block, the words of three aliens came from a common cause "
             f"({CAUSE}) or a common effect ({EFFECT}), balanced over blocks and shuffled. "
             f"{task.mechanism_in_use.methods} After "
