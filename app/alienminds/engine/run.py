@@ -39,6 +39,8 @@ class Step:
     """Seeing it early would help with the steps before it, so few are sent ahead."""
     too_fast_ms: ClassVar[float | None] = None
     """Set on the steps that ask for a judgement: nobody makes it in less time."""
+    in_reports: ClassVar[bool] = True
+    """False if the columns that a report reads need nothing of it. A report then leaves its responses unread."""
 
     @cached_property
     def name(self) -> str:

@@ -133,7 +133,8 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         answers = {seen: given.answer for seen, given in self._responses(record, number, Answer.kind).items()}
         tests = [test for seen, test in choices.items() for _ in range(task.intervention_schedule[seen])]
         world = task.world_with(drawn["candidates"]) if "candidates" in drawn else task.world
-        count = sum(map(record.responses.__contains__, self._names[number, Trial.kind].values()))
+        # Whoever gave the last answer saw every trial. A report relies on that, as it does not read the trials' steps.
+        count = length if length in answers else len(self._responses(record, number, Trial.kind))
         seen = stimuli.trials_seen(task.process, drawn, tests, count)
         schedule = self._schedule.stopped_after(length)
         return Block(record.participant, number, world, drawn["networks"], schedule, *seen, choices, answers)

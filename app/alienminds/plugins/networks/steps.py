@@ -86,6 +86,7 @@ class Trial(AfterTrials):
     """The trial itself is the last entry of its history."""
 
     kind = "trial"
+    in_reports = False
 
     @property
     def phase(self) -> str:

@@ -42,6 +42,7 @@ def _case(cases: str, trial: int) -> Json:
 class Case(BlockStep):
     kind = "case"
     phase = "Cases"
+    in_reports = False
     trial: int
 
     def applies(self, stimuli: Json) -> bool:

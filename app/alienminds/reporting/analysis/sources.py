@@ -38,7 +38,8 @@ def from_database(connection: Connection, study: Study, data: str) -> Dataset:
     with stage("Reading participants", len(dataset.people)) as progress:
 
         def records_of(indices: Sequence[int]) -> list[Record]:
-            visits = read_visits(connection, [by_id[dataset.people[index].participant] for index in indices])
+            theirs = [by_id[dataset.people[index].participant] for index in indices]
+            visits = read_visits(connection, theirs, "report")
             answers = answer_rows(visits, list(dataset.questions))
             dataset.answers |= {visit.record.participant: own for visit, own in zip(visits, answers, strict=True)}
             progress(len(indices))

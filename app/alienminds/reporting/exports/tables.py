@@ -225,7 +225,7 @@ def table_batches(connection: Connection, study: Study, data: str, wanted: Colle
     people = participant_counts(connection, study).get(data, 0)
     seconds = people * fmean(_seconds_for_one(condition, wanted) for condition in study.settings.conditions.values())
     with stage(with_estimate("Exporting participants", seconds), people) as progress:
-        for visits in visit_batches(connection, study, data, size, whole=bool(of_the_task)):
+        for visits in visit_batches(connection, study, data, size, "whole" if of_the_task else "questions"):
             own = {
                 name: frame_of(_OWN_TABLES[name](connection, study, visits)) for name in wanted if name in _OWN_TABLES
             }
