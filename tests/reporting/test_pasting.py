@@ -57,6 +57,11 @@ def test_word_holds_every_cell_as_it_was_written():
     assert cells(as_word(Grid("", ["a\x00b"], []))) == [["a\ufffdb"]]
 
 
+def test_a_label_in_a_figures_data_is_not_run_as_a_formula():
+    rows = [["participant", "lead"], ["=1+1", -0.5], ["-3", None]]
+    assert Data("people", "People", rows).csv() == b"participant,lead\r\n'=1+1,-0.5\r\n-3,\r\n"
+
+
 def test_text_stays_text_in_latex():
     assert escaped(r"\input{a_b} 5% & ΔP²") == r"$\backslash$input\{a\_b\} 5\% \& $\mathrm{\Delta}$P\textsuperscript{2}"
     assert escaped("é\n\n中") == r"\'{e} {[U+4E2D]}"

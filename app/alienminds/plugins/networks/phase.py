@@ -13,7 +13,7 @@ from alienminds.bayes.models.costs import seconds_to_model
 from alienminds.engine.blocks import Blocks
 from alienminds.engine.frames import Frame, Tables
 from alienminds.engine.phase import PlayerMaker, Wanted
-from alienminds.engine.record import TIMING, Belief, Column, Performance, Record, Response, timing_frame
+from alienminds.engine.record import Belief, Column, Performance, Record, Response, timing_frame
 from alienminds.engine.run import Json, Step
 from alienminds.engine.steps import block_stimuli
 
@@ -198,8 +198,8 @@ class NetworkBlocks(Blocks[ZapperSettings]):
             return [own.get(seen) for block, own in each for seen in range(first_seen, first_seen + len(block.shown))]
 
         frame = trial_frame(blocks, self._shown)
-        if any(column.name in wanted for column in TIMING):
-            trials = [response for own in self._each(blocks, owners, Trial.kind) for response in own.values()]
+        # A report reads none of these, though another task of the study may make it ask for their columns.
+        if trials := [response for own in self._each(blocks, owners, Trial.kind) for response in own.values()]:
             frame |= timing_frame(trials, wanted)
         if "zap_rt_ms" in wanted:
             frame["zap_rt_ms"] = [response and response.rt_ms for response in by_trial(Zap.kind, 0)]
