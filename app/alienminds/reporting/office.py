@@ -5,6 +5,8 @@ from collections.abc import Mapping
 XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 SCHEMAS = "http://schemas.openxmlformats.org"
 RELATIONSHIPS = f"{SCHEMAS}/officeDocument/2006/relationships"
+LONGEST_CELL = 32_767
+"""The most characters that Excel keeps in a cell."""
 _TYPE = "application/vnd.openxmlformats"
 
 

@@ -188,7 +188,7 @@ class Condition(Setup):
     def start(self, stimuli: Json) -> Run:
         run = self.resume(stimuli, self.script.steps[0].name, 0, {}, Status.ACTIVE)
         if isinstance(run, ComposedRun):
-            if order := " ".join(dict.fromkeys(showing.segment.part for showing in self.course(stimuli))):
+            if order := courses.written(showing.segment.part for showing in self.course(stimuli)):
                 run.notes[PART_ORDER] = order
             run.enter(0)
         return run

@@ -52,14 +52,15 @@ def _arranged(parts: Sequence[Part], order: Iterable[int]) -> list[Part]:
     return [part for group in groups for part in (next(moved) if _moves(group) else group)]
 
 
-def written(parts: Iterable[Part]) -> str:
-    return " ".join(part.name for part in parts)
+def written(names: Iterable[str]) -> str:
+    """An order of parts as a run's notes have it, by which the orders are counted."""
+    return " ".join(dict.fromkeys(names))
 
 
 def balanced(parts: Sequence[Part]) -> dict[str, list[Part]]:
     """The orders that people are spread over, by their `written` form."""
     orders = (_arranged(parts, order) for order in balanced_orders(moving_count(parts)))
-    return {written(order): order for order in orders}
+    return {written(part.name for part in order): order for order in orders}
 
 
 def shuffled(parts: Sequence[Part], rng: np.random.Generator) -> list[Part]:

@@ -10,6 +10,7 @@ from math import prod
 from ..engine.run import Json
 from ..engine.task import YOKED_TO
 from .checks import MAX_CONDITIONS, value_like_fault
+from .paths import is_under
 
 MAX_FACTORS = 4
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,19}")
@@ -27,7 +28,7 @@ class Cell:
     """The path of the level that makes each change, by the change's own path."""
 
     def origin_of(self, path: str) -> str | None:
-        return next((origin for key, origin in self.origins.items() if f"{path}.".startswith(f"{key}.")), None)
+        return next((origin for key, origin in self.origins.items() if is_under(path, key)), None)
 
 
 def _settings(changes: Json, above: Path = ()) -> Iterator[tuple[Path, object]]:

@@ -13,6 +13,10 @@ def part_path(name: str) -> str:
     return f"parts.{name}." if name else ""
 
 
+def is_under(key: str, path: str) -> bool:
+    return f"{key}.".startswith(f"{path}.")
+
+
 def _index_in(items: list[Any], key: str) -> int | None:
     if key.isdecimal():
         return int(key) - 1 if 0 < int(key) <= len(items) else None

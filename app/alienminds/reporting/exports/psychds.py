@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from sqlalchemy import Connection
@@ -20,6 +19,7 @@ from ...engine.run import Json
 from ...errors import Refusal
 from ...folders import made_unless_failing
 from ...spreadsheet import as_text_cell
+from ...store.files import folder_for_drafts
 from ...store.images import study_images
 from ...store.studies import Study, versions_of
 from ...studies.part_tables import Columns
@@ -57,7 +57,7 @@ def write_dataset(
     ours = {folder / data_file(slug, table) for table in columns}
     if others := set(folder.glob("data/study-*_data.csv")) - ours:
         raise Refusal(f"{folder} holds a file of another export ({min(others).name}). Choose another folder.")
-    with made_unless_failing(folder / "data"), TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
+    with made_unless_failing(folder / "data"), folder_for_drafts(folder) as name:
         draft = Path(name)
         (draft / "data").mkdir()
         with ExitStack() as files:

@@ -20,11 +20,10 @@ from xlsxwriter.utility import xl_col_to_name
 
 from ...engine.frames import Tables, dataframe
 from ...studies.part_tables import Columns
-from ..office import RELATIONSHIPS, SCHEMAS, XML, package_files, relationships
+from ..office import LONGEST_CELL, RELATIONSHIPS, SCHEMAS, XML, package_files, relationships
 from .psychds import codebook
 
 SHEET_ROWS = 1_048_576
-_LONGEST_CELL = 32_767
 _LONGEST_NAME = 31
 _NEEDS_A_CODE = re.compile("_(?=x[0-9a-fA-F]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 """Excel writes what XML cannot hold as _x0000_, and so also the start of any text that looks like such a code."""
@@ -91,7 +90,7 @@ def _rest_of_cell(values: pl.Series) -> pl.Expr:
 
 
 def _rest_of_text_cell(text: str) -> str:
-    coded = _NEEDS_A_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_LONGEST_CELL])
+    coded = _NEEDS_A_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:LONGEST_CELL])
     spaces = "" if text == text.strip() else ' xml:space="preserve"'
     return f'" t="inlineStr"><is><t{spaces}>{escape(coded)}</t></is></c>'
 

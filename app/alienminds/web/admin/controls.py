@@ -9,6 +9,7 @@ from ...engine.run import Json
 from ...engine.task import YOKED_TO
 from ...errors import Faults, Invalid, Refusal
 from ...studies.files import read_toml, without_nulls
+from ...studies.paths import is_under
 from .editing import tidied, typed, typed_rows
 from .fields import FormField, as_text
 from .questions import typed_questions
@@ -25,10 +26,6 @@ def box_text(field: FormField, value: object) -> str:
     if not is_toml(field, value):
         return as_text(value)
     return tomli_w.dumps({field.key: without_nulls(value)}, multiline_strings=True) if value else ""
-
-
-def is_under(key: str, path: str) -> bool:
-    return f"{key}.".startswith(f"{path}.")
 
 
 def rekeyed(reasons: Mapping[str, str], path: str, name: str) -> dict[str, str]:

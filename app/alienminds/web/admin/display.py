@@ -15,6 +15,7 @@ from ...reporting.ledger import money
 from ...store.data_kinds import DATA_KINDS
 from ...store.health import storage_warning
 from ...studies.flags import FLAGS
+from ...studies.paths import is_under
 from ...studies.presets import presets_by_family
 from ...studies.recruiters import SOURCES
 from ..context import database
@@ -66,7 +67,7 @@ def install(app: Flask) -> None:
     jinja.filters["term"] = lambda phrase, terms: terms.get(phrase, phrase)
     jinja.filters["choices"] = lambda names: {name: name for name in names}
     jinja.globals.update(controls.TEMPLATE_GLOBALS | questions.TEMPLATE_GLOBALS)
-    jinja.tests["under"] = controls.is_under
+    jinja.tests["under"] = is_under
     jinja.tests["filled"] = _filled
     jinja.tests["timing"] = lambda name: name.endswith(("rt_ms", "presentations"))
     jinja.globals.update(ROLES=ROLES, FLAGS=FLAGS, DATA_KINDS=DATA_KINDS, FAMILIES=presets_by_family(), SOURCES=SOURCES)

@@ -17,6 +17,7 @@ from flask import Blueprint, Response, request
 from ...errors import Conflict, Refusal
 from ...jobs import LONG_JOBS, PAGE_JOBS
 from ...progress import note_stage, noted_in
+from ...store.files import UNFINISHED
 from ...store.home import home
 
 Result = TypeVar("Result")
@@ -27,7 +28,7 @@ routes = Blueprint("waiting", __name__)
 def _note(key: str) -> Path:
     if not re.fullmatch("[0-9a-f]{32}", key):
         raise Refusal("A progress key has 32 hexadecimal digits.")
-    return home() / f".unfinished-{key}" / "stage.json"
+    return home() / f"{UNFINISHED}{key}" / "stage.json"
 
 
 def _is_still_connected() -> bool:

@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 
 from ....errors import Faults, Invalid, Refusal
 from ....notes import note
+from ....reporting.office import LONGEST_CELL
 from ....spreadsheet import SheetRow, Upload, as_text_cell, is_unicode, listed, read_sheet
 from ..editing import tidied
 from .entries import Entry, Scope
@@ -20,7 +21,6 @@ FIELD = "translation"
 LANGUAGE = "language"
 _HEADER = ("key", "screen", "label", "original", "translation", "status", "note")
 _WIDTHS = (14, 18, 30, 60, 60, 12, 40)
-_LONGEST_CELL = 32_767
 _WESTERN = {"af", "ca", "da", "de", "en", "es", "et", "eu", "fi", "fr", "gl", "id", "is", "it", "nb", "nl", "nn", "no"}
 _WESTERN |= {"ms", "pt", "sv", "sw"}
 """The languages that Windows saves in the one encoding which is tried after Unicode."""
@@ -57,7 +57,7 @@ def as_workbook(scope: Scope, statuses: Mapping[str, Status]) -> bytes:
         for column, width in enumerate(_WIDTHS):
             sheet.set_column(column, column, width, as_typed)
         for number, row in enumerate(_rows(scope, statuses)):
-            if max(map(len, row)) > _LONGEST_CELL:
+            if max(map(len, row)) > LONGEST_CELL:
                 raise Refusal(f"{row[0]} is longer than a cell of Excel can be. Download the CSV file instead.")
             for column, cell in enumerate(row):
                 _write_text(sheet, number, column, cell)
