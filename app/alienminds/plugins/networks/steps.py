@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from alienminds.bayes.graphs.networks import LETTERS
+from alienminds.bayes.mechanisms.interventions import fixed_letters
 from alienminds.engine.run import Json, Run, Step
 from alienminds.engine.steps import BlockStart, BlockStep, Percent, Pick, block_stimuli, trial_key
 from alienminds.errors import Refusal
@@ -153,7 +154,7 @@ class Zap(Pick, AfterTrials):
     def apply(self, run: Run, answer: Any) -> bool:
         if nodes := self.stimuli(run).get("nodes"):
             letters = LETTERS[:nodes]
-            if answer not in ("none", STOP) and any(part[0] not in letters for part in answer.split()):
+            if answer != STOP and not {*fixed_letters(answer)} <= {*letters}:
                 raise Refusal(f"This block's nodes are: {', '.join(letters)}.")
         governs = 0 if answer == STOP else self.task.intervention_schedule[self.seen]
         earlier = run.notes.get("zaps", ())[: self.seen - self.task.observed]
@@ -208,8 +209,7 @@ def _steps_after(task: ZapperSettings, block: int, seen: int) -> Iterator[Step]:
         key = f"after{seen}" if which == "step" else which
         # An answer to one trial is given with that trial in view, even where earlier ones are not listed.
         in_view = max(listed, 1) if task.answers == "after_each" else listed
-        several = task.answer == "grid"
-        yield Answer(key, block, seen, in_view, task.nodes, task.listed_networks, several, which, task=task)
+        yield Answer(key, block, seen, in_view, task.nodes, task.listed_networks, task.takes_several, which, task=task)
         if task.confidence:
             yield Confidence(f"{key}.confidence", block, seen, listed, task=task)
     if seen in task.intervention_schedule and not task.is_watched:
