@@ -12,7 +12,7 @@ from alienminds.engine.learners import read_parameters, varied_lapses
 from alienminds.engine.run import Json
 from alienminds.reporting.analysis.document import Grid
 from alienminds.reporting.analysis.numbers import counted
-from alienminds.simulation.power.pools import POOL_FOR_A_PARTICIPANT, drawn_studies
+from alienminds.simulation.power.pools import POOL_FOR_A_PARTICIPANT, drawn_studies, outcomes_of
 
 PLANNED_NOISE = replace(raters.NOISE, default=15)
 """Raters with no noise would all give the same ratings, and any sample would be enough."""
@@ -48,14 +48,13 @@ class SimulatedRaters:
 def recovery(comparison: Comparison, truth: str, participants: int, rng: np.random.Generator) -> Json:
     """The share of studies with each verdict. Each study draws its participants from those who were compared."""
     counts = drawn_studies(len(comparison.scores), participants, _STUDIES, rng)
-    found, true = comparison.verdicts(counts), [rival.name for rival in comparison.models].index(truth)
-    named, alone = found.named, found.unbeaten.sum(1) == 1
-    right = named & found.unbeaten[:, true]
+    family = next(rival.family for rival in comparison.models if rival.name == truth)
+    found = outcomes_of(comparison, counts, truth, family)
     return {
-        "named": (right & alone).mean(),
-        "family": (right & ~alone).mean(),
-        "not_told_apart": (~named & ~found.people_differ).mean(),
-        "wrong": (found.people_differ | named & ~right).mean(),
+        "named": found.model,
+        "family": found.only_family,
+        "not_told_apart": found.not_told_apart,
+        "wrong": found.sibling + found.other_family + found.people_differ,
     }
 
 

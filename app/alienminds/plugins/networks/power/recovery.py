@@ -22,7 +22,7 @@ from alienminds.errors import Refusal
 from alienminds.progress import counting, stage
 from alienminds.reporting.analysis.analysis import Measures
 from alienminds.simulation.power.planners import Simulated, TaskSet
-from alienminds.simulation.power.pools import drawn_studies
+from alienminds.simulation.power.pools import drawn_studies, outcomes_of
 
 from ..points import batch_points
 from ..report import accuracy
@@ -201,29 +201,19 @@ def _recovery(
     fit = GroupFit.of(kind, fitter.models, fit_measures(kind, fitter))
     if not fit:  # They all stopped before any test.
         return None
-    rivals = fit.comparison.models
-    in_family = np.array([rival.family == model.family for rival in rivals])
-    is_true = np.array([rival.name == model.name for rival in rivals])
-    sizes = np.array(list(studies))
-    alone, family, wrong, wins = [], [], [], []
-    for counts in studies.values():
-        own = counts if len(fit.members) == counts.shape[1] else counts.take(fit.members, 1)
-        verdicts = fit.comparison.verdicts(own.astype(float))
-        # Whether people may differ is not asked. The pooled prior is fitted to the whole pool, and a large study
-        # drawn from that pool would magnify the chance patterns that it found there.
-        right = verdicts.clear_winner & in_family[verdicts.best]
-        family.append(right.mean())
-        alone.append((right & (verdicts.unbeaten == is_true).all(1)).mean())
-        wrong.append((verdicts.clear_winner & ~right).mean())
-        wins.append({rival.name: (verdicts.best == i).mean() for i, rival in enumerate(rivals)})
+    found = [
+        outcomes_of(fit.comparison, counts.take(fit.members, 1).astype(float), model.name, model.family)
+        for counts in studies.values()
+    ]
+    sizes, alone, family = np.array(list(studies)), [own.model for own in found], [own.family for own in found]
     return {
         "is_fitted": model.name in fit.fits,
         "has_failed": model.name in fit.failed,
         "accuracy": _ideal_accuracy(_total(scores)),
-        "wins": wins,
+        "wins": [own.wins for own in found],
         "power_by_size": alone,
         "family_power_by_size": family,
-        "wrong_by_size": wrong,
+        "wrong_by_size": [own.other_family for own in found],
         "participants_needed": _needed(sizes, alone),
         "family_participants_needed": _needed(sizes, family),
     }

@@ -10,6 +10,7 @@ from alienminds.reporting.analysis.document import Chart, Data, Grid, Item, Note
 from alienminds.reporting.analysis.drawing import COLOURS, DASHED, MARKERS, WIDTH, letter, panels
 from alienminds.reporting.analysis.numbers import UNDEFINED, counted, written
 from alienminds.simulation.power.planners import PoolingPlanner
+from alienminds.simulation.power.pools import POOL_FOR_A_PARTICIPANT
 
 from .recovery import IDEALS, POWERS, STUDIES, seconds, simulate
 
@@ -82,8 +83,8 @@ def _verdicts(models: Json, what: str, participants: int, pool: int) -> Iterator
     ).without_empty_columns()
     yield (
         f"Each row has {STUDIES:,} studies, drawn from {pool:,} simulated learners who all follow that model. They are "
-        "fitted and judged as in the report, except that the plan does not ask whether people differ. Models that "
-        "predict alike in a design are never told apart."
+        f"fitted and judged as in the report, except that a study of more than {pool // POOL_FOR_A_PARTICIPANT:,} is "
+        "not asked whether people differ. Models that predict alike in a design are never told apart."
     )
 
 
