@@ -30,6 +30,13 @@ PAID_AS_A_GROUP = (Standing.STOPPED, Standing.SCREENED_OUT)
 _p, _list = participants.c, payment_lists.c
 _GRANTED = exists().where(pay_grants.c.participant_id == _p.id)
 _EARNS = (_p.status != Status.WITHDRAWN) & or_(_p.status == Status.FINISHED, _p.pay_withheld.is_(False), _GRANTED)
+_PAYABLE = _EARNS & _p.pay_withheld.is_not(True)
+_ON_AN_APPROVAL_LIST = exists().where(
+    payments.c.participant_id == _p.id, payments.c.list_id == _list.id, _list.kind == "approval"
+)
+_APPROVAL_DUE = (
+    _PAYABLE & ~_ON_AN_APPROVAL_LIST & _p.submission_status.is_distinct_from(SubmissionStatus.APPROVED.value)
+)
 
 
 def money(cents: int) -> str:
@@ -81,15 +88,12 @@ class Entry:
     approval_listed: bool
     approved: bool
     """On a paid list, or by the service's own account."""
+    approval_due: bool
 
     @property
     def balance(self) -> int:
         """What a new list may hold. It is negative if the lists already hold more than they are due."""
         return (self.earned if self.payable else 0) - self.listed - self.paid
-
-    @property
-    def approval_due(self) -> bool:
-        return self.payable and not (self.approval_listed or self.approved)
 
 
 def ledger(connection: Connection, study: Study, participant: int | None = None) -> list[Entry]:
@@ -100,8 +104,10 @@ def ledger(connection: Connection, study: Study, participant: int | None = None)
     for who, kind, paid_at, amount in connection.execute(lines.join(participants).where(*chosen)):
         cents[who, kind, paid_at is not None] += amount
     people = select(
-        *_p["id", "source", "pay_withheld", "recruiter_id", "recruiter_details", "listing", "submission_status"],
+        *_p["id", "source", "recruiter_id", "recruiter_details", "listing", "submission_status"],
         _EARNS.label("earns"),
+        _PAYABLE.label("payable"),
+        _APPROVAL_DUE.label("approval_due"),
         _GRANTED.label("granted"),
         *earnings.c["points", "cents"],
     )
@@ -113,7 +119,7 @@ def ledger(connection: Connection, study: Study, participant: int | None = None)
             recruiter_id=row.recruiter_id,
             listing=row.listing or (row.recruiter_details or {}).get(in_link.get(row.source), ""),
             submission_status=row.submission_status,
-            payable=bool(row.earns and not row.pay_withheld),
+            payable=bool(row.payable),
             granted=bool(row.granted),
             unscored=bool(row.earns and row.cents is None),
             points=row.points or 0,
@@ -122,6 +128,7 @@ def ledger(connection: Connection, study: Study, participant: int | None = None)
             paid=cents[row.id, "bonus", True],
             approval_listed=(row.id, "approval", False) in cents,
             approved=(row.id, "approval", True) in cents or row.submission_status == SubmissionStatus.APPROVED,
+            approval_due=bool(row.approval_due),
         )
         for row in connection.execute(people.outerjoin_from(participants, earnings).where(*chosen).order_by(_p.id))
     ]
@@ -129,12 +136,8 @@ def ledger(connection: Connection, study: Study, participant: int | None = None)
 
 def someone_is_due(connection: Connection, study: Study, source: str) -> bool:
     """Whether an approval is due to someone whose service has not been asked. This is far quicker than the ledger."""
-    listed = exists().where(
-        payments.c.participant_id == _p.id, payments.c.list_id == _list.id, _list.kind == "approval"
-    )
     unasked = _p.study_id == study.id, _p.data == "real", _p.source == source, _p.submission_status.is_(None)
-    query = select(_p.id).where(*unasked, _EARNS, _p.pay_withheld.is_not(True), ~listed)
-    return connection.execute(query.limit(1)).first() is not None
+    return connection.execute(select(_p.id).where(*unasked, _APPROVAL_DUE).limit(1)).first() is not None
 
 
 def submission_counts(connection: Connection, study: Study, source: str) -> dict[str, int]:
