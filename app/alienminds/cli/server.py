@@ -79,11 +79,12 @@ def backup(file: Path) -> None:
     """Copy the whole database to FILE. The server may keep running."""
     from ..collection.audit import COMMAND_LINE, log_alone
     from ..store.backups import back_up
+    from ..store.logged import Logged
     from ..store.migrate import stored_database
 
     with progress_bar("Backing up", None):
         back_up(database := stored_database(), file)
-    log_alone(database, COMMAND_LINE, "Backed up the whole database")
+    log_alone(database, COMMAND_LINE, Logged.BACKED_UP)
     click.echo(f"Backed up to {file}. It holds recruiter IDs and free text, so keep it private.")
 
 

@@ -5,6 +5,7 @@ import time
 from sqlalchemy import Connection
 
 from ..store.database import Database, if_writable
+from ..store.logged import Logged
 from ..store.schema import audit_log
 
 COMMAND_LINE = "(command line)"
@@ -21,4 +22,4 @@ def log_alone(database: Database, who: str, action: str, study: str | None = Non
 
 
 def log_export(database: Database, who: str, study: str, what: str) -> None:
-    log_alone(database, who, f"Exported {what}", study)
+    log_alone(database, who, Logged.EXPORTED.format(what), study)

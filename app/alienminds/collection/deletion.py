@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 from ..errors import Conflict, Refusal
 from ..reporting.kept_reports import drop_erased_reports
 from ..store.database import Database
+from ..store.logged import Logged
 from ..store.schema import participants, studies
 from ..store.studies import DELETED, all_studies, changing_study
 from .audit import log
@@ -30,7 +31,7 @@ def delete_study(database: Database, who: str, slug: str, typed_name: str) -> No
         # No real name has a space, so this frees the study's name at once.
         gone = {"state": DELETED, "slug": f"{DELETED} {study.id}"}
         connection.execute(studies.update().where(studies.c.id == study.id).values(gone))
-        log(connection, who, "Deleted the study and all its data", study.slug)
+        log(connection, who, Logged.DELETED, study.slug)
     drop_erased_reports(database)
     finish_deletions(database)
 

@@ -7,6 +7,7 @@ from ..errors import Conflict, Invalid, NotFound
 from ..reporting.kept_reports import drop_erased_reports
 from ..reporting.visits import Stored
 from ..store.database import Database
+from ..store.logged import Logged
 from ..store.schema import participants, studies
 from ..store.scrubbing import scrub_soon
 from .audit import log
@@ -37,12 +38,12 @@ def exclude(database: Database, who: str, slug: str, participant: int, reason: s
 
 def exclusion(participant: int, reason: str, pay: bool) -> tuple[str, Json]:
     """What the log says of an exclusion, and what is stored in the participant's row."""
-    action = f"Excluded participant {participant}, {'with' if pay else 'without'} pay"
+    action = Logged.EXCLUDED.format(participant, "with" if pay else "without")
     return action, {"excluded_reason": reason, "pay_withheld": not pay}
 
 
 def reinstate(database: Database, who: str, slug: str, participant: int) -> None:
-    action = f"Undid the exclusion of participant {participant}"
+    action = Logged.REINSTATED.format(participant)
     _change(database, who, slug, participant, action, {"excluded_reason": None, "pay_withheld": None})
 
 
@@ -77,7 +78,7 @@ def withdraw(database: Database, token: str) -> None:
 
 def _erase(connection: Connection, who: str, row: Stored) -> None:
     erase_participant(connection, row.id)
-    log(connection, who, f"Erased participant {row.id}", row.slug)
+    log(connection, who, Logged.ERASED.format(row.id), row.slug)
 
 
 def _remove_copies(database: Database) -> None:

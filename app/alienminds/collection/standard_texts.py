@@ -1,6 +1,7 @@
 """Store this release's standard texts with a study, as a new version."""
 
 from ..store.database import Database
+from ..store.logged import Logged
 from ..store.studies import Study, changing_study
 from .audit import log
 from .studies import DEMO_PREFIX, add_version
@@ -13,7 +14,7 @@ def take_latest_texts(database: Database, who: str, slug: str) -> int | None:
             return None
         number = study.version.number + 1
         add_version(connection, study.id, number, study.settings.with_latest_texts())
-        log(connection, who, f"Made version {number}, with this release’s standard texts", study.slug)
+        log(connection, who, Logged.TOOK_TEXTS.format(number), study.slug)
     return number
 
 

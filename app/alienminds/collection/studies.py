@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from ..engine.task import TASKS
 from ..errors import Conflict, Faults, Invalid, NotFound, Refusal
 from ..store.database import Database, insert_one
+from ..store.logged import Logged
 from ..store.schema import closings, studies, versions
 from ..store.studies import DEMONSTRATION, Study, Version, changing_study, find_study, load_study, version_by_id
 from ..studies.merging import merge
@@ -99,7 +100,7 @@ def _create(database: Database, who: str, slug: str, settings: Settings, images:
         study_id = insert_one(connection, studies, row)
         store_images(connection, study_id, settings, images)
         add_version(connection, study_id, 1, settings)
-        log(connection, who, "Created the study", slug)
+        log(connection, who, Logged.CREATED, slug)
     return load_study(database, slug)
 
 
@@ -189,7 +190,7 @@ def _save(connection: Connection, who: str, study: Study, settings: Settings) ->
     number = study.version.number + 1
     add_version(connection, study.id, number, settings)
     changed = ", ".join(changed_keys(study.settings, settings))
-    log(connection, who, f"Made version {number}, changing {changed}", study.slug)
+    log(connection, who, Logged.EDITED.format(number, changed), study.slug)
     return Saved(number, warnings)
 
 
@@ -207,4 +208,4 @@ def set_state(database: Database, who: str, slug: str, state: str) -> None:
             connection.execute(closings.insert().values(study_id=study.id, closed_at=time.time()))
         if state == "closed":
             forget_short_ids(connection, study.id)
-        log(connection, who, f"Changed the state from {study.state} to {state}", study.slug)
+        log(connection, who, Logged.CHANGED_STATE.format(study.state, state), study.slug)

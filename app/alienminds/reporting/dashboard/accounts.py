@@ -7,21 +7,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, or_, select
 
+from ...store.logged import Logged
 from ...store.schema import accounts, api_tokens, audit_log, invitations
 from ..visits import Stored
 
 LOG_PAGE = 100
 _SHOWN_TO_ALL = (
-    "Created the study%",
-    "Made version %, changing %",
-    "Changed the state from %",
-    "Deleted the study%",
-    "Excluded participant %",
-    "Undid the exclusion of participant %",
-    "Erased participant %",
-    "Exported % data%",
-    "Exported the settings",
-    "Backed up %",
+    *(kind.pattern for kind in (Logged.CREATED, Logged.EDITED, Logged.CHANGED_STATE, Logged.DELETED)),
+    *(kind.pattern for kind in (Logged.EXCLUDED, Logged.REINSTATED, Logged.ERASED, Logged.BACKED_UP)),
+    *map(Logged.EXPORTED.format, ("% data%", "the settings")),
 )
 """The entries that read-only accounts see, as SQL patterns. Any other kind, old or new, is for admins."""
 _PAY_DECISION = re.compile(", with(out)? pay$")
