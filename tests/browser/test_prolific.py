@@ -77,7 +77,8 @@ def test_each_person_is_paid_once(fork_server, sqlite, prolific, new_page):  # n
     prolific.fail("/pay/", "stall", after_acting=True)
     page.get_by_role("button", name="Pay 1.33 GBP").click(no_wait_after=True)
     assert prolific.stalling.wait(60)
-    server.kill()
+    with page.expect_event("framenavigated"):  # The browser's error page would otherwise interrupt the next.
+        server.kill()
     again = fork_server()
     page.goto(f"{again.url}/admin/studies/minds/payments")
     expect(page.get_by_text("it is not known whether it was paid")).to_have_count(2)

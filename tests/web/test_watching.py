@@ -15,6 +15,8 @@ from tests.support.cases import first_on_both_databases
 from tests.support.helpers import edit, exported, open_study, plan_of, sql
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.long
+
 
 def found(client, query):
     return re.findall(r">Participant (\d+)<", client.get(f"{PEOPLE}?{query}").text)
