@@ -70,15 +70,7 @@ def progress_bar(label: str, total: int | None) -> Iterator[Progress]:
             yield bar.update
 
 
-def _collect_as_before(thresholds: tuple[int, int, int]) -> None:
-    # All that the command made still counts as young, and would be scanned at once. These two calls make it old.
-    gc.freeze()
-    gc.unfreeze()
-    gc.set_threshold(*thresholds)
-
-
 def tune_process() -> None:
     """Call this before numpy loads."""
-    click.get_current_context().call_on_close(partial(_collect_as_before, gc.get_threshold()))
     tune_for_analysis()
     atexit.register(gc.freeze)  # The last collections would take a third of a second. Close databases before then.

@@ -26,7 +26,7 @@ from ..store.studies import CannotOpen, version_by_id
 from ..studies.settings import Condition
 
 MOST_PROBABILITIES = 200_000
-"""A visit with more, counting one for each trial and candidate network, is too slow to score in a web worker."""
+"""A visit with more, counting one for each trial and hypothesis, is too slow to score in a web worker."""
 
 _p = participants.c
 _EVENT_COUNT = select(func.count()).where(events.c.participant_id == _p.id).scalar_subquery()

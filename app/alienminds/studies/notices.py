@@ -10,7 +10,7 @@ from ..engine.task_settings import Notice, missed_problems
 from .briefing_checks import briefing_notices
 from .courses import moving_count
 from .options import Options
-from .presets import PRESETS
+from .presets import PRESETS, left_in_the_preset
 from .settings import Condition, Settings, parse_settings
 from .text_notices import text_notices
 
@@ -131,10 +131,11 @@ def _left_behind_by_presets(settings: Settings, before: Json) -> Iterator[str]:
     """What a preset says of a whole study does not come with it into a part."""
     known = {settings.preset, *(part.get("preset") for part in before["parts"])}
     for part in (part for part in settings.parts if part.get("preset") in PRESETS.keys() - known):
-        preset, opening = PRESETS[part["preset"]].values, f"The part {part['name']} comes without its preset's"
-        if (preset.get("conditions") or preset.get("factors")) and len(settings.conditions) == 1:
+        left = left_in_the_preset(settings.values(), PRESETS[part["preset"]].values)
+        opening = f"The part {part['name']} comes without its preset's"
+        if left.keys() & {"conditions", "factors"}:
             yield f"{opening} conditions, so everyone gets the same version of it."
-        if preset.get("paid_blocks") == "one" and settings.options.paid_blocks != "one":
+        if left.get("paid_blocks") == "one":
             title = Options.model_fields["paid_blocks"].title
             yield f"{opening} rule that one block is paid, so all of them earn points. To change that, set {title}."
 

@@ -36,6 +36,13 @@ def first_preset() -> str:
     return next((str(shown.values.get("preset")) for shown in DEMONSTRATIONS.values()), "")
 
 
+def left_in_the_preset(values: Json, preset: Json) -> Json:
+    """What a preset says of a whole study, and this study could take over along with a part that is made from it."""
+    keys = [] if values["conditions"] or values["factors"] else ["conditions", "factors"]
+    keys += ["paid_blocks"] if preset.get("paid_blocks") != values["paid_blocks"] else []
+    return {key: preset[key] for key in keys if preset.get(key)}
+
+
 def presets_by_family() -> dict[str, dict[str, Preset]]:
     """The largest family comes first, whatever the order in which the plugins were loaded."""
     sizes = Counter(preset.family for preset in PRESETS.values())

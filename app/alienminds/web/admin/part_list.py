@@ -62,13 +62,6 @@ def after_a_button(values: Json, order: str) -> Json:
     return with_parts(values, parts)
 
 
-def left_in_the_preset(values: Json, preset: Json) -> Json:
-    """What a preset says of a whole study, and this study could take over along with a part that is made from it."""
-    keys = [] if values["conditions"] or values["factors"] else ["conditions", "factors"]
-    keys += ["paid_blocks"] if preset.get("paid_blocks") != values["paid_blocks"] else []
-    return {key: preset[key] for key in keys if preset.get(key)}
-
-
 def for_one_part(taken: Json, part: str) -> Json:
     """The same, with conditions and levels that change only this part."""
 

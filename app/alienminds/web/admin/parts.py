@@ -8,12 +8,12 @@ from ...engine.task import TASKS, Task
 from ...errors import NotFound
 from ...store.studies import Study
 from ...studies.paths import put, value_at
-from ...studies.presets import PRESETS
+from ...studies.presets import PRESETS, left_in_the_preset
 from ...studies.settings import parse_settings
 from .controls import typed_changes, typed_overrides
 from .editing import TO_PROBLEMS, edit_page, study_in_form, typed
 from .layout import groups_of, has_blocks, part_fields, placing_fields, task_of
-from .part_list import for_one_part, free_name, left_in_the_preset, listed_parts, with_parts
+from .part_list import for_one_part, free_name, listed_parts, with_parts
 from .timeline import addable_presets, addable_tasks
 
 
