@@ -91,7 +91,7 @@ def render(chart: Chart, stamp: str) -> dict[str, bytes]:
 
 
 def letter(panel: int) -> str:
-    """How a caption names a panel, counted from 0 along the rows. Capitals would be taken for the aliens' names."""
+    """How a caption names a panel, counted from 0 along the rows. Capitals would be taken for the names of nodes."""
     laps, last = divmod(panel, len(ascii_lowercase))
     return f"({ascii_lowercase[last] * (laps + 1)})"
 
