@@ -1,7 +1,9 @@
 """Bytes up to the first trial, and the time from a click to the next stimulus on a slow network."""
 
 import asyncio
+import random
 import statistics
+import time
 
 from playwright.sync_api import sync_playwright
 
@@ -12,6 +14,7 @@ from tests.browser.player import Player, counting, launch
 from tests.support.helpers import open_study
 
 DELAY_MS, GAP_MS = 300, 300
+FRAME_SECONDS = 1 / 60
 WATCH = """
 addEventListener('click', (event) => { window.clicked = event.timeStamp }, true);
 window.waits = {};
@@ -27,6 +30,11 @@ def slow_down(session):
     session.send("Network.emulateNetworkConditions", limits)
 
 
+def hesitate(step):
+    """A person clicks at any point of a frame. A bot that answered at once would always meet the same point."""
+    time.sleep(random.uniform(0, 2 * FRAME_SECONDS))
+
+
 def ours(browser, database, server, preset):
     trials = 8 if preset == "exp1" else 10
     consent = SAMPLE_CONSENT.replace("sample", "our").replace("invited", "asked")
@@ -36,7 +44,7 @@ def ours(browser, database, server, preset):
     size = sum(sizes)
     slow_down(session)
     page.evaluate(WATCH)
-    player.play(until="survey")
+    player.play(until="survey", before_each=hesitate)
     waits, steps = [], page.evaluate("waits")
     for before, (name, wait) in zip(["b1.t1", *steps], steps.items(), strict=False):
         if ".zap" not in before and not name.endswith("feedback"):  # These two wait for a stored answer.
