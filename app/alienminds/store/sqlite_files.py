@@ -40,7 +40,7 @@ def _status(path: str | Path) -> os.stat_result | None:
 def connect(path: Path, options: str, timeout: float = 0) -> sqlite3.Connection:
     """A connection that begins no transaction by itself. `options` are those of an SQLite URI."""
     address = f"{path.absolute().as_uri()}?{options}"
-    return sqlite3.connect(address, timeout, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
 
 
 def give_mark(path: Path, backup: bool) -> None:
