@@ -25,7 +25,6 @@ for line in sys.stdin:
 @pytest.fixture(autouse=True)
 def without_posix(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "support/without_posix"), prepend=os.pathsep)
-    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
 
 
 def test_the_calls_are_gone():

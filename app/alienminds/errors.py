@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from .lookalikes import closest
 
 if TYPE_CHECKING:
     from pydantic import BaseModel, ValidationError
 
-Model = TypeVar("Model", bound="BaseModel")
 MOST_FAULTS = 100
 _PLAINER = {
     "string_pattern_mismatch": "has a character that is not allowed there, or is too long",
@@ -56,7 +55,7 @@ class Invalid(Refusal):
         self.reasons = reasons
 
     @classmethod
-    def of(cls, error: "ValidationError", prefix: str = "") -> "Invalid":
+    def of(cls, error: ValidationError, prefix: str = "") -> Invalid:
         reasons = {}
         for problem in error.errors()[:MOST_FAULTS]:
             # People count list items from 1.
@@ -67,7 +66,7 @@ class Invalid(Refusal):
         return cls(reasons)
 
 
-def checked(model: type[Model], values: object, prefix: str = "") -> Model:
+def checked[Model: "BaseModel"](model: type[Model], values: object, prefix: str = "") -> Model:
     """The values as the model, or `Invalid`. The keys of its reasons start with `prefix`."""
     from pydantic import ValidationError  # Here, so that --help does not load pydantic.
 

@@ -12,14 +12,12 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from .errors import Conflict, Refusal, TooMany
 from .tuning import tune_for_analysis
-
-Result = TypeVar("Result")
 
 NICENESS = 10
 """Beside a busy program, a job gets a tenth of a core, where at 19 it would get a seventieth. At 5, a few jobs together
@@ -84,7 +82,7 @@ class _Process:
             while not self._pipe.poll(_CHECK_SECONDS):
                 check()
             succeeded, value = self._pipe.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise Refusal("The work ended without a result. The server may have run out of memory.") from None
         self.free_since = time.monotonic()
         return succeeded, value
@@ -104,7 +102,7 @@ class JobQueue:
         self._room = threading.BoundedSemaphore(at_once + MOST_WAITING)
         self._warm: deque[_Process] = deque()
 
-    def run(self, work: Callable[[], Result], wanted: Callable[[], bool] = lambda: True) -> Result:
+    def run[Result](self, work: Callable[[], Result], wanted: Callable[[], bool] = lambda: True) -> Result:
         """What `work` returns or raises. It must pickle. It is stopped once it is no longer `wanted`."""
         if not self._room.acquire(blocking=False):
             raise TooMany(f"{MOST_WAITING} other jobs are waiting. Try again when they are done.")
@@ -130,7 +128,7 @@ class JobQueue:
                 process.stop()
         return _Process(self._warm_seconds)
 
-    def _run_now(self, work: Callable[[], Result], unwanted: threading.Event) -> Result:
+    def _run_now[Result](self, work: Callable[[], Result], unwanted: threading.Event) -> Result:
         deadline = time.monotonic() + 60 * self._deadline_minutes
 
         def check() -> None:

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from .typed_numbers import read_number, write_number
 
 MOST_CHARACTERS = 50_000
 _KEY_AND_VALUE = re.compile(r"(.*?)(?::|=(?!>)|\t)(.*)")
 
-Value = TypeVar("Value")
 
-
-def read_keyed(given: object, key_of: Callable[[str], str], value_of: Callable[[str], Value]) -> dict[str, Value]:
+def read_keyed[Value](
+    given: object, key_of: Callable[[str], str], value_of: Callable[[str], Value]
+) -> dict[str, Value]:
     """From lines, from a list of lines, or from a TOML table.
 
     The readers get the text before and after a line's colon. A line with no colon is a value with an empty key.

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 Progress = Callable[[int], object]
 """Told how many more are done."""
@@ -53,7 +50,7 @@ def estimated(seconds: float, part: str = "") -> AbstractContextManager[None]:
     return shown_by(lambda label, total: display(with_estimate(f"{part}: {label}" if part else label, seconds), total))
 
 
-def counting(label: str, total: int, items: Iterable[Item]) -> Iterator[Item]:
+def counting[Item](label: str, total: int, items: Iterable[Item]) -> Iterator[Item]:
     """A stage in which each item is done once the next is asked for."""
     with stage(label, total) as progress:
         for item in items:
@@ -68,7 +65,7 @@ def note_stage(path: Path, label: str, done: int = 0, total: int | None = None) 
         draft.replace(path)
 
 
-def noted_in(path: Path, work: Callable[[], Item]) -> Item:
+def noted_in[Item](path: Path, work: Callable[[], Item]) -> Item:
     """What `work` returns. Meanwhile the file holds its stage as JSON, for other processes to read."""
 
     @contextmanager

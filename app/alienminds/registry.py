@@ -17,7 +17,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 from . import __version__, entry_points
 from .errors import Refusal
@@ -26,8 +26,6 @@ GROUP = "alienminds"
 FILES_VARIABLE = "ALIENMINDS_PLUGINS"
 BUILT_IN = "the package alienminds"
 _FIRST_SIGNAL_STATUS = 128
-
-Item = TypeVar("Item")
 
 
 class PluginError(ValueError):
@@ -41,7 +39,7 @@ class Plugin:
     """What to install, such as "the package alienminds-example" or "the file lab.py"."""
     detail: str
     """The package's version, or the file's whole path."""
-    added: list[tuple["Catalogue[Any]", str]] = field(default_factory=list)
+    added: list[tuple[Catalogue[Any], str]] = field(default_factory=list)
     checks: list[Callable[[], None]] = field(default_factory=list)
     failure: str | None = None
     trace: str = ""
@@ -55,10 +53,10 @@ _lock = RLock()
 _has_started = False
 _loading: Plugin | None = None
 _plugins: list[Plugin] = []
-_catalogues: dict[str, "Catalogue[Any]"] = {}
+_catalogues: dict[str, Catalogue[Any]] = {}
 
 
-class Catalogue(Mapping[str, Item]):
+class Catalogue[Item](Mapping[str, Item]):
     """The things of one kind, by name. Plugins are loaded when a catalogue is first read, so never read one on import.
 
     A study uses an item when a setting that is named after the `kind` gives its name. `items` is for things that are
@@ -163,7 +161,7 @@ def check_when_all_are_loaded(check: Callable[[], None]) -> None:
         _loading.checks.append(check)
 
 
-def resolved(given: Item | str) -> Item:
+def resolved[Item](given: Item | str) -> Item:
     """The thing itself, where a plugin may have named it as `module:name`."""
     if not isinstance(given, str):
         return given

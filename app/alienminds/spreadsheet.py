@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from .errors import Refusal
 from .lookalikes import comparable
@@ -28,8 +28,6 @@ _LARGEST = 10**15
 _DELIMITERS = ",;\t|"
 _TOTAL = re.compile(r"((GRAND|SUB)[ -]?)?(TOTAL|TOTALS|TOTALE|TOTAAL|TOTAUX|TOTALT|SUM|SUMS|SUMME|SUMA|GESAMT) ?:?")
 _SIGNED_NUMBER = re.compile(r"[+-](([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?%?|inf)", re.IGNORECASE)
-
-Found = TypeVar("Found")
 
 
 class Upload(NamedTuple):
@@ -56,7 +54,7 @@ def offering_the_sheet_option() -> Iterator[None]:
 class SheetRow:
     """Cells are text without the spaces around it, under their column's name as `column_name` spells it."""
 
-    sheet: "Sheet"
+    sheet: Sheet
     line: int
     cells: list[str]
 
@@ -236,7 +234,7 @@ def read_any_sheet(name: str, content: bytes, sheet: str | None = None) -> Sheet
     return min(_candidates(name, found), key=lambda reading: (reading[0], -len(reading[1].header)))[1]
 
 
-def _candidates(name: str, found: dict[str, Found]) -> list[Found]:
+def _candidates[Found](name: str, found: dict[str, Found]) -> list[Found]:
     """A text's readings are all of one table, so any may be chosen. A workbook's are of different tables."""
     if _is_workbook(name) and len(found) > 1:
         raise SeveralSheets(name, list(found))

@@ -43,7 +43,10 @@ def chances(model, v, process, networks, trials, tests, drawn):
         found = {name: exp(v["kappa"] * latest[name] - v["gamma"] * changed[name]) for name in networks}
     else:
         since = max((n + 1 for n, name in enumerate(drawn) if name != ["none", *drawn][n]), default=0)
-        recent = {x: prod(map(process.chance, trials[since:], [x] * len(trials), tests[since:])) for x in networks}
+        recent = {
+            x: prod(map(process.chance, trials[since:], [x] * len(trials), tests[since:], strict=True))
+            for x in networks
+        }
         found = _sailed(previous, recent, pairs, v["lambda"], v.get("omega", 0))
     lapse = v.get("lapse", 0)
     return {name: (1 - lapse) * p + lapse / len(networks) for name, p in normalised(found).items()}

@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     objects: int
     trials: tuple[tuple[int, bool], ...] = ()
 
-    def first(self, trials: int) -> "Evidence":
+    def first(self, trials: int) -> Evidence:
         return Evidence(self.objects, self.trials[:trials])
 
 

@@ -58,7 +58,7 @@ def drawn_index(ends: Floats, rng: np.random.Generator) -> Ints:
 
 
 def logistic(log_odds: ArrayLike) -> Floats:
-    odds_against = np.asarray(np.negative(log_odds, dtype=float))
+    odds_against = np.asarray(-np.asarray(log_odds, float))
     with np.errstate(over="ignore"):  # Odds too small for a float give 0.
         np.exp(odds_against, out=odds_against)
     odds_against += 1

@@ -69,6 +69,6 @@ def predictions(
 ) -> dict[str, Floats]:
     """Support and its two rivals, under the names of their columns."""
     evidence = rate_support(with_cause, without_cause, exposure_with, exposure_without)
-    rate = np.divide(with_cause, exposure_with)
-    difference = rate - np.divide(without_cause, exposure_without)
+    rate = np.asarray(with_cause) / np.asarray(exposure_with)
+    difference = rate - np.asarray(without_cause) / np.asarray(exposure_without)
     return {"rate_with_cause": rate, "rate_difference": difference, "support_rate": evidence}

@@ -18,8 +18,9 @@ class RatingFit(NamedTuple):
 
 
 def power_law(predictions: ArrayLike, gamma: ArrayLike) -> Floats:
-    size = np.abs(predictions)  # A small γ would blow rounding error up.
-    return np.asarray(np.sign(predictions) * np.where(size < 1e-9, 0, size) ** np.asarray(gamma))
+    values = np.asarray(predictions)
+    size = np.abs(values)  # A small γ would blow rounding error up.
+    return np.asarray(np.sign(values) * np.where(size < 1e-9, 0, size) ** np.asarray(gamma))
 
 
 def fit_ratings(predictions: ArrayLike, ratings: ArrayLike) -> RatingFit | None:

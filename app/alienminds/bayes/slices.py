@@ -2,10 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 _THREADS = 2
 """Each holds a part's arrays, and more would mostly wait for each other's Python."""
@@ -21,7 +17,7 @@ def row_slices(rows: int, numbers_in_a_row: int, numbers_at_once: int = 150_000)
     return slices(rows, max(1, numbers_at_once // numbers_in_a_row))
 
 
-def in_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+def in_threads[Part, Result](work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """As `map`, for work that changes nothing shared and is nearly all in numpy, which lets other threads run."""
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, parts))

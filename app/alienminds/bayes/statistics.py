@@ -62,7 +62,7 @@ def share(parts: ArrayLike, wholes: ArrayLike = 1.0) -> Floats:
 
 def share_of_people(marks: ArrayLike) -> Floats:
     """The share who are marked, with the exact interval of Clopper and Pearson. A t interval would be too short."""
-    people, count = len(np.asarray(marks)), np.sum(marks, 0)
+    people, count = len(np.asarray(marks)), np.asarray(marks).sum(0)
     low = np.where(count > 0, betaincinv(count, people - count + 1, LEVEL / 2), 0)
     high = np.where(count < people, betaincinv(count + 1, people - count, 1 - LEVEL / 2), 1)
     ends = np.where(people >= FEWEST_PEOPLE, [low, high], np.nan)

@@ -34,7 +34,7 @@ class Mechanism(Hashable, Protocol):
     def sample(self, parents: Ints, on: Bools, off: Bools, rng: np.random.Generator) -> Ints:
         """Trials. All three arrays and the result have the shape (..., nodes)."""
 
-    def as_tested(self) -> "Mechanism":
+    def as_tested(self) -> Mechanism:
         """The mechanism as the rational test models see it."""
 
 

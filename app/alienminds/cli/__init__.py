@@ -1,11 +1,9 @@
 """The `alienminds` command. Each command imports what it needs when it runs, so that --help is quick."""
 
-import io
 import signal
 import sqlite3
 import sys
 from functools import partial
-from typing import Any
 
 import click
 
@@ -33,12 +31,6 @@ class _Commands(click.Group):
             return self.commands[cmd_name]
         point = plugins.entry_points_of(plugins.COMMANDS_GROUP).get(cmd_name)
         return plugins.command_of(point) if point else None
-
-    def main(self, *arguments: Any, **options: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # Windows would write to a file or pipe in a code page without α.
-                stream.reconfigure(encoding="utf-8", errors=stream.errors)
-        return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> object:
         for number in _ENDING_SIGNALS:

@@ -18,7 +18,7 @@ _OUT = click.option("--out", type=click.Path(dir_okay=False, path_type=Path), he
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 
 
-def _deliver(results: Any, document: Callable[[Any], "Document"], out: Path | None, as_json: bool) -> None:
+def _deliver(results: Any, document: Callable[[Any], Document], out: Path | None, as_json: bool) -> None:
     from ..reporting.analysis import numbers
     from ..reporting.analysis.document import as_text
 
@@ -85,7 +85,7 @@ def analyze(
         _deliver(analyse(_dataset(source, data), choices), document, out, as_json)
 
 
-def _dataset(source: str, data: str | None) -> "Dataset":
+def _dataset(source: str, data: str | None) -> Dataset:
     from ..errors import Refusal
     from ..reporting.analysis.sources import from_database, from_folder
 

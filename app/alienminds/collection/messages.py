@@ -1,7 +1,7 @@
 """What a browser or a bot may send during a run."""
 
 import re
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -20,8 +20,7 @@ Milliseconds = Annotated[float, Field(ge=0, le=1e11)]
 Pixels = Annotated[int, Field(ge=0, le=1_000_000)]
 Token = Annotated[str, Field(pattern=f"^{TOKEN_PATTERN}$")]
 
-Item = TypeVar("Item")
-Batch = Annotated[list[Item], Field(max_length=MAX_BATCH, fail_fast=True)]
+type Batch[Item] = Annotated[list[Item], Field(max_length=MAX_BATCH, fail_fast=True)]
 
 
 def _marks(body: bytes) -> int:

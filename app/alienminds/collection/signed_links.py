@@ -22,7 +22,7 @@ class SignedLink(BaseModel):
         return URLSafeSerializer(secret, "pass").dumps(self.model_dump(exclude_none=True))
 
     @classmethod
-    def read(cls, secret: str, signed: str, study: Study) -> "SignedLink":
+    def read(cls, secret: str, signed: str, study: Study) -> SignedLink:
         try:
             found = cls.model_validate(URLSafeSerializer(secret, "pass").loads(signed))
         except BadData:

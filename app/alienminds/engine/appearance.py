@@ -53,7 +53,7 @@ def static_file(path: str) -> Path:
             folder, name = ROOT / "static", path
     try:
         file = (folder / name).resolve(strict=True)
-    except (OSError, ValueError):  # The file is missing, or no file could have such a name.
+    except OSError, ValueError:  # The file is missing, or no file could have such a name.
         file = folder
     if not (file.is_relative_to(folder.resolve()) and file.suffix.lower() in SERVED_SUFFIXES and file.is_file()):
         raise NotFound("There is no such file.")

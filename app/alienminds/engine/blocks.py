@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +14,11 @@ from .record import Record, Response
 from .run import Json, Step
 from .steps import BlockStart, block_stimuli
 
-Settings = TypeVar("Settings")
 BlockReader = Callable[[str, int, Mapping[str, Response]], Iterable[Row]]
 """Gives one participant's rows of a table, from a block's number and its responses."""
 
 
-class Blocks(Phase, Generic[Settings]):
+class Blocks[Settings](Phase):
     """A simple phase gives `block_steps`, `draw`, `columns` and `rows`.
 
     One whose models work on many blocks at once overrides `tables` in place of `rows`.

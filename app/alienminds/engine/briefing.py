@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -111,10 +111,7 @@ class QuizEntry(Entry):
         return Quiz(topic, {"control": "own", "options": numbers}, Pick(topic, numbers), solution)
 
 
-AnyEntry = TypeVar("AnyEntry", bound=Entry)
-
-
-def _each_once(entries: tuple[AnyEntry, ...]) -> tuple[AnyEntry, ...]:
+def _each_once[AnyEntry: Entry](entries: tuple[AnyEntry, ...]) -> tuple[AnyEntry, ...]:
     names = [entry.name.removeprefix(WITHOUT) for entry in entries]
     if twice := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"{twice[0]} comes twice")
@@ -138,7 +135,7 @@ def unnamed(entries: Iterable[Entry], standard: Iterable[str]) -> list[str]:
     return [name for name in standard if name not in named]
 
 
-def in_order(entries: Sequence[AnyEntry], standard: Sequence[str]) -> Iterator[str | AnyEntry]:
+def in_order[AnyEntry: Entry](entries: Sequence[AnyEntry], standard: Sequence[str]) -> Iterator[str | AnyEntry]:
     """The task's own come as their names. Any that this design lacks is passed over."""
     for entry in entries:
         if entry.is_own:
@@ -149,7 +146,9 @@ def in_order(entries: Sequence[AnyEntry], standard: Sequence[str]) -> Iterator[s
             yield entry.name
 
 
-def _by_stage(entries: Sequence[AnyEntry], stages: Sequence[Sequence[str]]) -> list[list[str | AnyEntry]]:
+def _by_stage[AnyEntry: Entry](
+    entries: Sequence[AnyEntry], stages: Sequence[Sequence[str]]
+) -> list[list[str | AnyEntry]]:
     """A task may teach in stages. Each of its own stays in its stage, and an added one follows its neighbour."""
     stage_of = {name: number for number, names in enumerate(stages) for name in names}
     found: list[list[str | AnyEntry]] = [[] for _ in stages]

@@ -4,7 +4,7 @@ polars is imported only when it is needed, so that a worker that just serves par
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from .record import Column
 
 Row = dict[str, Any]
-Values: TypeAlias = "Sequence[Any] | NDArray[Any] | Series"
+type Values = Sequence[Any] | NDArray[Any] | Series
 Frame = dict[str, Values]
 """Each column's values, by its name. A column that is left out, None, NaN and the empty text all mean no value."""
 Tables = dict[str, Frame]
-DataFrames: TypeAlias = "dict[str, DataFrame]"
+type DataFrames = dict[str, DataFrame]
 
 
 def frame_of(rows: Sequence[Row]) -> Frame:
@@ -37,7 +37,7 @@ def joined(frames: Iterable[Mapping[str, Values]], *by: str) -> Frame:
     return dict((whole if len(parts) == 1 else whole.sort(list(by), maintain_order=True)).to_dict())
 
 
-def dataframe(frame: Mapping[str, Values], columns: Iterable["Column"]) -> "DataFrame":
+def dataframe(frame: Mapping[str, Values], columns: Iterable[Column]) -> DataFrame:
     """Just these columns, with null for no value. Numbers keep the type that they came in, so none is rounded."""
     import polars as pl
 
@@ -50,7 +50,7 @@ def dataframe(frame: Mapping[str, Values], columns: Iterable["Column"]) -> "Data
     return pl.DataFrame(found)
 
 
-def _series(name: str, values: Values) -> "Series":
+def _series(name: str, values: Values) -> Series:
     import polars as pl
 
     if isinstance(values, pl.Series):

@@ -37,7 +37,7 @@ class Phase(ABC):
     outcome_out_of: ClassVar[str | None] = None
     """If that column is a share of the block's trials, the column that counts those."""
 
-    def follow(self, earlier: Sequence["Phase"]) -> None:
+    def follow(self, earlier: Sequence[Phase]) -> None:
         """The timeline calls this once, so that whatever the phase numbers can count on from the earlier phases."""
         self.first_block = 1 + sum(phase.block_count for phase in earlier)
 
@@ -96,7 +96,7 @@ class Phase(ABC):
         """Roughly how long one participant's predictions and fits take, so that long work can say so at its start."""
         return 0
 
-    def rows_to_replay(self, table: str, rows: "DataFrame") -> "DataFrame":
+    def rows_to_replay(self, table: str, rows: DataFrame) -> DataFrame:
         """Those of a block's rows in one of the `replayed` tables that the page needs."""
         return rows
 

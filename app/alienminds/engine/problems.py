@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal
 
 import numpy as np
 from markupsafe import Markup
@@ -14,10 +14,9 @@ MAX_PROBLEMS = 200
 """In one list."""
 OF_THE_LIST = ("problems", "problem_order", "blocks")
 """The settings that belong to the whole list, and that one problem cannot have."""
-Problem = TypeVar("Problem")
 
 
-def read_numbered(lines: Iterable[str], read: Callable[[str], Problem], opening: str) -> list[Problem]:
+def read_numbered[Problem](lines: Iterable[str], read: Callable[[str], Problem], opening: str) -> list[Problem]:
     """Reads the lines that are not blank. A fault starts with `opening`, in which {number} and {line} are filled."""
     found = []
     for number, line in enumerate(lines, 1):
@@ -29,7 +28,7 @@ def read_numbered(lines: Iterable[str], read: Callable[[str], Problem], opening:
     return found
 
 
-def read_each(lines: Sequence[str], read: Callable[[str], Problem], most: int = MAX_PROBLEMS) -> list[Problem]:
+def read_each[Problem](lines: Sequence[str], read: Callable[[str], Problem], most: int = MAX_PROBLEMS) -> list[Problem]:
     """`read` raises a `ValueError` whose reason can follow the words “problem 3”."""
     if not 1 <= len(lines) <= most:
         raise ValueError(f"give from 1 to {most} problems")

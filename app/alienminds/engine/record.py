@@ -75,7 +75,7 @@ class Performance(NamedTuple):
     ideal: float
 
     @classmethod
-    def total(cls, scores: Iterable["Performance"]) -> Self:
+    def total(cls, scores: Iterable[Performance]) -> Self:
         return cls(*map(sum, zip(cls(0, 0, 0, 0), *scores, strict=True)))
 
 

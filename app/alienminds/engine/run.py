@@ -56,7 +56,7 @@ class Step:
         """False leaves the step out for this participant, where blocks differ in length."""
         return True
 
-    def show(self, run: "Run") -> Json:
+    def show(self, run: Run) -> Json:
         """What the browser needs to draw the step."""
         return {}
 
@@ -66,7 +66,7 @@ class Step:
             raise Refusal('This step takes the answer "next".')
         return answer
 
-    def apply(self, run: "Run", answer: Any) -> bool:
+    def apply(self, run: Run, answer: Any) -> bool:
         """Note what later steps depend on. False repeats this step. A refusal must come before any change."""
         return True
 

@@ -67,7 +67,7 @@ class Task(TaskSettings, Timeline, InDashboard):
         return self.learner(name, options)
 
     @classmethod
-    def pooled_tables(cls, readings: Sequence[tuple["Task", Sequence[Record]]], wanted: Wanted) -> Tables:
+    def pooled_tables(cls, readings: Sequence[tuple[Task, Sequence[Record]]], wanted: Wanted) -> Tables:
         """Tables without blocks, such as each person's fits, over problems that have settings of their own.
 
         Each reading is one problem, with the records of those who had it. A table that is left out is made for each
@@ -93,7 +93,7 @@ class Task(TaskSettings, Timeline, InDashboard):
         """The condition that these participants are yoked to, if any."""
         return ""
 
-    def differences(self, other: "Task") -> list[str]:
+    def differences(self, other: Task) -> list[str]:
         """The settings that keep these participants from watching those of the other."""
         raise NotImplementedError
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from .phase import Phase, Player, PlayerMaker, Wanted
 from .pretest import Quiz, quizzes_of
 from .record import Belief, Column, Performance, Record
 from .run import Json
-
-Item = TypeVar("Item")
 
 
 class Timeline(ABC):
@@ -155,7 +153,7 @@ def every_column(columns: Mapping[str, Iterable[Column]], tables: Iterable[str])
     return {table: [column.name for column in columns.get(table, ())] for table in tables}
 
 
-def merged_tables(parts: Iterable[Mapping[str, tuple[Item, ...]]]) -> dict[str, tuple[Item, ...]]:
+def merged_tables[Item](parts: Iterable[Mapping[str, tuple[Item, ...]]]) -> dict[str, tuple[Item, ...]]:
     """Each table's columns, in the order in which they first appear."""
     tables: dict[str, tuple[Item, ...]] = {}
     for part in parts:

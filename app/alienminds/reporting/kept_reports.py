@@ -72,7 +72,7 @@ def kept_report(connection: Connection, study: Study, data: str) -> str | None:
         return None
     try:
         kept = json.loads((folder / f"{data}.json").read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     is_same_code = all(_changed_at(file) == changed_at for file, changed_at in kept["code"].items())
     return str(kept["report"]) if is_same_code and kept["from"] == _fingerprint(connection, study, data) else None

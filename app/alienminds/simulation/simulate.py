@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import batched
 from statistics import fmean
 
 import numpy as np
@@ -60,7 +60,7 @@ def simulate(
 def _directly(database: Database, study: Study, bots: Iterator[Bot], seconds_each: float, progress: Progress) -> None:
     steps = max(len(condition.script.steps) for condition in study.settings.conditions.values())
     at_once = max(1, min(RESPONSES_IN_A_COMMIT // steps, int(_SECONDS_IN_A_COMMIT / seconds_each)))
-    while group := list(islice(bots, at_once)):
+    for group in batched(bots, at_once, strict=False):
         play_directly(database, study.slug, group)
         progress(len(group))
 

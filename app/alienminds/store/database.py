@@ -31,7 +31,7 @@ def _checked(url: str) -> URL:
         return URL.create("sqlite", database=url.removeprefix("sqlite:///"))
     try:
         parsed = make_url(url)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         parsed = None
     if not parsed or parsed.get_backend_name() not in ("postgres", "postgresql"):
         raise Refusal("ALIENMINDS_DATABASE_URL must look like postgresql://user:password@host/database.")

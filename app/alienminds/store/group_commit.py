@@ -10,7 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from threading import Lock
-from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection
@@ -24,12 +23,10 @@ BUSY_PACE_SECONDS = 0.01
 One person who writes alone is not delayed, because nobody would join them.
 """
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Work = Callable[[Connection, dict[str, Item]], dict[str, Result | Exception]]
+type Work[Item, Result] = Callable[[Connection, dict[str, Item]], dict[str, Result | Exception]]
 
 
-class GroupCommit(Generic[Item, Result]):
+class GroupCommit[Item, Result]:
     """`work` takes a group of items by key, and gives a result or an exception for each.
 
     If `work` raises, the transaction is rolled back and each half of the group is tried again, so that only the item
@@ -55,7 +52,7 @@ class GroupCommit(Generic[Item, Result]):
         return given
 
 
-class _WriteQueue(Generic[Item, Result]):
+class _WriteQueue[Item, Result]:
     """The writes that are waiting for one database."""
 
     def __init__(self, work: Work[Item, Result]) -> None:

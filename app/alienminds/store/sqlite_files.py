@@ -33,7 +33,7 @@ def _file_id(status: os.stat_result) -> _FileId:
 def _status(path: str | Path) -> os.stat_result | None:
     try:
         return os.stat(path)  # noqa: PTH116 (every transaction comes here, and building a Path costs more)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Engine, bindparam, func, select
@@ -16,8 +16,6 @@ from ..studies.settings import Settings, stored_settings
 from .database import Database, database_of_a_job, is_sqlite
 from .prepared import Prepared
 from .schema import studies, versions
-
-Result = TypeVar("Result")
 
 DELETED = "deleted"
 """The state of a study whose rows are still being removed. Nothing but that work may find it."""
@@ -146,7 +144,7 @@ def all_studies(connection: Connection, broken: bool = False) -> list[Study]:
     return [study for study in found if broken or not study.fault]
 
 
-def read_study(database_url: str, slug: str, read: Callable[[Connection, Study], Result]) -> Result:
+def read_study[Result](database_url: str, slug: str, read: Callable[[Connection, Study], Result]) -> Result:
     """For a job that only reads."""
     with database_of_a_job(database_url) as database, database.read() as connection:
         return read(connection, find_study(connection, slug))

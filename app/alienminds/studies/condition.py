@@ -210,7 +210,7 @@ class Condition(Setup):
         """The condition that these participants are yoked to, if any."""
         return next((segment.task.watches for segment in self.segments if segment.task.watches), "")
 
-    def differences(self, other: "Condition") -> list[str]:
+    def differences(self, other: Condition) -> list[str]:
         """In words, whatever keeps these participants from watching those of the other."""
 
         def outline(condition: Condition) -> list[object]:
@@ -226,7 +226,7 @@ class Condition(Setup):
                 found.append(f"{key} (“{fields[key].title}”){where}")
         return list(dict.fromkeys(found))
 
-    def yoked_stimuli(self, watched: "Condition", earlier: Record, rng: np.random.Generator) -> Json:
+    def yoked_stimuli(self, watched: Condition, earlier: Record, rng: np.random.Generator) -> Json:
         """The stimuli of someone who watches this finished visit, and so also takes its parts in its order."""
         drawn = {}
         for theirs, _ in watched.course(earlier.stimuli):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import cast
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -14,11 +14,10 @@ from ..errors import Invalid, checked
 from .checks import unknown_keys
 from .options import Options
 
-Model = TypeVar("Model", bound=BaseModel)
 Reasons = dict[str, str]
 
 
-def validated(model: type[Model], values: Mapping[str, object]) -> tuple[Model | None, Reasons]:
+def validated[Model: BaseModel](model: type[Model], values: Mapping[str, object]) -> tuple[Model | None, Reasons]:
     """The model, or else the reasons against it."""
     try:
         return checked(model, {key: value for key, value in values.items() if key in model.model_fields}), {}
@@ -123,7 +122,7 @@ def _with_tables(kind: type[ProblemTask], values: Json, own: Json, changed: Coll
     tidied, faults = settled(kind, alone, own.keys() - {"problems"}, below)
     if faults := faults | unknown:
         return Layer(values, changed, faults)
-    problems = list(map(_tidied_table, tables, below.values()))
+    problems = list(map(_tidied_table, tables, below.values(), strict=True))
     tasks = [layer.tasks[0] for layer in below.values()]
     if "blocks" in kind.model_fields:
         tasks = [task.model_copy(update={"blocks": 1}) for task in tasks]

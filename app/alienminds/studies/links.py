@@ -27,7 +27,7 @@ class Link:
     """Names and values in the link's order. A name can come more than once."""
 
     @classmethod
-    def read(cls, path: str, query: str) -> "Link":
+    def read(cls, path: str, query: str) -> Link:
         """`path` is what follows `/s/`, already decoded. Where the `?` was lost or escaped, it holds parameters too."""
         _, slug, rest = _SLUG.split(path, maxsplit=1)
         parts = [part.lstrip("/") for part in _SEPARATOR.split(rest) if "=" in part]

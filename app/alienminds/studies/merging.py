@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from ..engine.run import Json
 
-Item = TypeVar("Item")
 _NAMED_LISTS = ("questions", "parts")
-REMOVED: Any = object()
+REMOVED = sentinel("REMOVED")
 """Stands for a condition, question, text or override that a version does not have."""
 
 
@@ -76,7 +75,7 @@ def _merge_order(start: list[str], edited: list[str], latest: list[str]) -> list
     return interleaved(edited, latest) if reordered(start, edited) else interleaved(latest, edited)
 
 
-def interleaved(items: Sequence[Item], other: Sequence[Item]) -> list[Item]:
+def interleaved[Item](items: Sequence[Item], other: Sequence[Item]) -> list[Item]:
     """The items in their order. One that only the other list has goes after its neighbour there."""
     found = list(items)
     for index, item in enumerate(other):

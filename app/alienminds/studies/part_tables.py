@@ -162,8 +162,8 @@ def read_tables(
 
 
 def _in_the_visit(
-    rows: "DataFrame", segment: Segment, blocks_before: dict[int, int], paid: dict[int, int | None], names: set[str]
-) -> "DataFrame":
+    rows: DataFrame, segment: Segment, blocks_before: dict[int, int], paid: dict[int, int | None], names: set[str]
+) -> DataFrame:
     """A segment's rows, with their blocks counted on and the wanted columns that say where they belong."""
     import polars as pl
 

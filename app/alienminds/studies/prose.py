@@ -21,7 +21,7 @@ _MOST_NESTING = 20
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt  # Here, as most commands show no page.
 
     parser = MarkdownIt("js-default", {"maxNesting": _MOST_NESTING})
@@ -33,13 +33,13 @@ def is_an_address(target: str) -> bool:
     return bool(re.match(r"//|[a-z][a-z0-9+.-]+:", target, re.IGNORECASE))
 
 
-def _target(image: "Token") -> str:
+def _target(image: Token) -> str:
     """The image's name, or else the address that stands in its place."""
     given = str(image.attrs["src"])
     return given if is_an_address(given) else image_name(unquote(given))
 
 
-def _image_tag(renderer: Any, tokens: Sequence["Token"], index: int, options: Any, env: Any) -> str:
+def _image_tag(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     target, alt = _target(tokens[index]), escape(renderer.renderInlineAsText(tokens[index].children, options, env))
     if is_an_address(target):
         return f'<a href="{escape(target)}">{alt}</a>'

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from ..engine.instructions import PAGE
 from ..engine.run import Json
@@ -22,8 +22,6 @@ from .presets import PRESETS
 from .reading import Reading
 from .recruiting import PROVIDERS, Recruiting
 from .setup import Setup
-
-Finding = TypeVar("Finding", bound=Hashable)
 
 DEFAULT_CONDITION = "default"
 _OTHER_TEXT = "standard_text_of_other_tasks"
@@ -73,7 +71,9 @@ class Settings:
         cell = cells_of(self.factors).get(condition)
         return combined(cell.changes if cell else {}, self.overrides.get(condition, {}))
 
-    def conditions_by(self, find: Callable[[Condition], Iterable[Finding]]) -> dict[Finding, list[str]]:
+    def conditions_by[Finding: Hashable](
+        self, find: Callable[[Condition], Iterable[Finding]]
+    ) -> dict[Finding, list[str]]:
         """For each thing that is found in any condition, the names of those that have it."""
         names: dict[Finding, list[str]] = {}
         for name, condition in self.conditions.items():
@@ -136,7 +136,7 @@ class Settings:
         """The standard texts that this release words differently from those that the study keeps."""
         return {key: words for key, words in self._latest_text.items() if words != self.base.standard_text.get(key)}
 
-    def with_latest_texts(self) -> "Settings":
+    def with_latest_texts(self) -> Settings:
         return stored_settings(self.stored() | {"standard_text": self._latest_text})
 
 

@@ -71,14 +71,14 @@ class Wording:
         named = dict.fromkeys(PLACEHOLDER.findall(self.standard[key]))
         return [name for name in named if name not in kept and (name in self.parts(key) or name in self.values)]
 
-    def untrue_in(self, key: str, other: "Wording") -> list[str]:
+    def untrue_in(self, key: str, other: Wording) -> list[str]:
         """The placeholders that a replacement has written out for this design, and that differ in the other."""
         if not (self.applies(key) and other.applies(key)):
             return []
         words = self.words(key)
         return [name for name in self.left_out(key) if any(self._differences(name, words, other))]
 
-    def _differences(self, name: str, words: str, other: "Wording") -> Iterator[bool]:
+    def _differences(self, name: str, words: str, other: Wording) -> Iterator[bool]:
         """For each fact behind a placeholder that the words lack, whether they may state it wrongly for the other.
 
         A part or one of the task's facts can be put in any words, so it counts as stated. A setting's number counts

@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Callable
-from typing import TypeVar
 
 from flask import abort, current_app, url_for
 
@@ -10,12 +9,10 @@ from ..collection.signed_links import SignedLink
 from ..store.database import Database
 from ..store.studies import Study, load_study
 
-View = TypeVar("View")
-
 BODY_LIMITS: dict[object, int] = {}
 
 
-def body_limit(most_bytes: int) -> Callable[[View], View]:
+def body_limit[View](most_bytes: int) -> Callable[[View], View]:
     """Let a route of the dashboard take an upload that is larger than any form."""
 
     def mark(view: View) -> View:

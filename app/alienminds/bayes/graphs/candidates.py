@@ -30,7 +30,7 @@ class Candidates:
         self._found: dict[Network | str, int] = {}
 
     @staticmethod
-    def of(networks: Iterable[Network | str] | str, nodes: int | None) -> "Candidates":
+    def of(networks: Iterable[Network | str] | str, nodes: int | None) -> Candidates:
         """From a list, or the word `all`. Without `nodes` there are three, or as many as the list needs."""
         listed = [] if isinstance(networks, str) else list(map(Network.parse, networks))
         nodes = max([3, *(network.nodes for network in listed)]) if nodes is None else nodes

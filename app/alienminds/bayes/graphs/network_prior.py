@@ -64,7 +64,7 @@ class NetworkPrior:
         for link, _ in self.links:
             Network(frozenset([link])).parent_sets(nodes)
 
-    def among(self, candidates: Candidates) -> "NetworkPrior":
+    def among(self, candidates: Candidates) -> NetworkPrior:
         """Without what it says of other networks and nodes."""
         weights = {str(network): weight for network, weight in self.weights if candidates.holds(str(network))}
         links = {link_name(link): chance for link, chance in self.links if max(link) < candidates.nodes}

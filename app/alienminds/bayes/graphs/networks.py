@@ -23,7 +23,7 @@ class Network:
     links: frozenset[Link]
 
     @staticmethod
-    def parse(text: "str | Network") -> "Network":
+    def parse(text: str | Network) -> Network:
         """Read `A>B B>C`, with the links in any order, or `none`."""
         return text if isinstance(text, Network) else _parse(str(text))
 
@@ -38,7 +38,7 @@ class Network:
         return " ".join(map(link_name, sorted(self.links))) or "none"
 
     @staticmethod
-    def of_parents(sets: Iterable[int]) -> "Network":
+    def of_parents(sets: Iterable[int]) -> Network:
         """The reverse of `parent_sets`."""
         return Network(frozenset((a, b) for b, parents in enumerate(sets) for a in members(parents)))
 

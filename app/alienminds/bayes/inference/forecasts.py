@@ -67,7 +67,8 @@ def _entropies(chances: Floats, test_of: Floats) -> Floats:
 def gain_for_one_belief(belief: Floats, chances: Floats, test_of: Floats) -> Floats:
     """The information gain, where no other belief will use the table of `chances`, (networks, outcomes)."""
     expected = belief @ chances
-    return np.maximum((belief @ (chances * _log2(chances)) - expected * _log2(expected)) @ test_of, 0)
+    gain: Floats = (belief @ (chances * _log2(chances)) - expected * _log2(expected)) @ test_of
+    return np.maximum(gain, 0)
 
 
 class TableForecast(Forecast):

@@ -38,10 +38,10 @@ class History:
         """Those that were asked for, by the rate of forgetting and the number of trials seen."""
 
     @staticmethod
-    def empty(world: World, blocks: int, prior: Floats | None = None) -> "History":
+    def empty(world: World, blocks: int, prior: Floats | None = None) -> History:
         return History(world, np.empty((blocks, 0, world.nodes), int), np.empty((blocks, 0), int), prior)
 
-    def resumed(self, seen: int, copies: int) -> "History":
+    def resumed(self, seen: int, copies: int) -> History:
         """Empty blocks whose observers start where these stood after some trials. Each block comes `copies` times."""
         resumed = History.empty(self.world, len(self.words) * copies, self.belief([seen])[:, 0].repeat(copies, 0))
         resumed._strengths = [strengths.repeat(copies, 0) for strengths in self._strengths[seen : seen + 1]]

@@ -19,14 +19,14 @@ class Schedule:
     """The tests are someone else's, so they are no choices of this participant."""
     several: bool = False
     """An answer may hold several networks."""
-    longest: "Schedule | None" = None
+    longest: Schedule | None = None
     """For a block in which the participant stopped testing early, the schedule had they gone on."""
 
     def __hash__(self) -> int:
         return hash((self.observed, self.length, len(self.tests), len(self.answers)))
 
     @property
-    def design(self) -> "Schedule":
+    def design(self) -> Schedule:
         """What decides which models apply, as that must not depend on when someone stopped."""
         return self.longest or self
 
@@ -45,7 +45,7 @@ class Schedule:
         """Whether one network is answered again and again, after most trials."""
         return not self.several and 0 not in self.answers and len(self.answers) > max(1, self.length / 2)
 
-    def stopped_after(self, length: int) -> "Schedule":
+    def stopped_after(self, length: int) -> Schedule:
         """For a block that ended after so many trials. The final answer follows the last of them."""
         if length == self.length:
             return self
@@ -55,7 +55,7 @@ class Schedule:
             answers[length] = self.answers[self.length]
         return replace(self, length=length, tests=tests, answers=answers, longest=self.design)
 
-    def tests_alone(self) -> "Schedule":
+    def tests_alone(self) -> Schedule:
         """The part after the observed trials, with no answers."""
         tests = {seen - self.observed: count for seen, count in self.tests.items()}
         return replace(self, observed=0, length=self.length - self.observed, tests=tests, answers={}, watched=False)

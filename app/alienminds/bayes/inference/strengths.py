@@ -73,7 +73,7 @@ class StrengthPrior:
         return hash((self.mechanisms[0], self.description))
 
     @staticmethod
-    def of(mechanism: Callable[..., Mechanism], **settings: Any) -> "StrengthPrior":
+    def of(mechanism: Callable[..., Mechanism], **settings: Any) -> StrengthPrior:
         """As in `StrengthPrior.of(NoisyOr, strength=Beta(2, 2), background=0.1)`. Distributions are independent."""
         unknown = {key: x for key, x in settings.items() if isinstance(x, Beta | Mapping | list | tuple)}
         points = _POINTS_FOR_ONE if sum(isinstance(x, Beta) for x in unknown.values()) == 1 else _POINTS_FOR_SEVERAL

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 from math import inf, prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,7 +79,7 @@ class World:
         return tuple(map(zap_name, zap_options(self.visible, self.tests)))
 
     @cached_property
-    def single_zaps(self) -> "World":
+    def single_zaps(self) -> World:
         """The same world, where a test zaps one node."""
         if self.tests == "one":
             return self
@@ -128,7 +129,8 @@ class World:
         on, off = on_and_off(read_zapped(zapped, self.visible, self.tests), self.nodes)
         if off.any() and not self.mechanism.switches_off:
             raise ValueError("An alien can be zapped, but not switched off.")
-        parents, on, off = np.broadcast_arrays(parents[..., None, :], on, off)
+        each: tuple[Any, ...] = np.broadcast_arrays(parents[..., None, :], on, off)
+        parents, on, off = each
         return self.mechanism.sample(parents, on, off, rng)
 
     @cached_property

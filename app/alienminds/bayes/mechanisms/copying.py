@@ -47,7 +47,7 @@ class Copying:
     def __str__(self) -> str:
         return f"alpha {self.alpha:g} and a vocabulary of {self.vocabulary}"
 
-    def as_tested(self) -> "Copying":
+    def as_tested(self) -> Copying:
         return replace(self, zzz_by_chance=True)
 
     def numbering(self) -> Codes:

@@ -62,7 +62,7 @@ class Situation:
     strengths: Floats | None = None
 
     @staticmethod
-    def after(history: History, seen: list[int], answers: ArrayLike, tests_left: ArrayLike) -> "Situation":
+    def after(history: History, seen: list[int], answers: ArrayLike, tests_left: ArrayLike) -> Situation:
         """For each block's choices after these numbers of trials: (blocks, len(seen))."""
         return Situation(history.world, partial(history.belief, seen), answers, tests_left, history.strengths(seen))
 

@@ -6,6 +6,7 @@ Whatever goes wrong in such a function becomes `ModelFailed`, so that fits and t
 import inspect
 import logging
 import traceback
+from annotationlib import Format
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
@@ -95,7 +96,8 @@ def _check_declaration(function: ModelFunction, parameters: Sequence[Parameter],
     if prod(len(parameter.grid) for parameter in parameters) > MOST_SETTINGS:
         raise ValueError(f"The grids of {name} can have at most {MOST_SETTINGS:,} combinations of values.")
     try:
-        inspect.signature(function).bind(None, **dict.fromkeys(names))
+        # An annotation may name a type that the lab's file imports only for a type checker.
+        inspect.signature(function, annotation_format=Format.STRING).bind(None, **dict.fromkeys(names))
     except TypeError as error:
         raise ValueError(f"{name} must take what is known, and then each of its parameters by name: {error}.") from None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,8 @@ class ChoiceFitter(Fitter):
         if not blocks.chosen.size:
             return
         chosen, person = blocks.chosen.ravel(), blocks.person.repeat(blocks.chosen.shape[1])
-        worths, parts = {}, parts_of(person, np.ones(len(person)))
+        parts = parts_of(person, np.ones(len(person)))
+        worths: dict[str, NDArray[Any]] = {}
         for model in self._applying(blocks, person):
             others = model.without_lapse[1:]
             settings = [dict(zip((p.name for p in others), x, strict=True)) for x in product(*(p.grid for p in others))]
@@ -103,7 +104,7 @@ class _Answers(NamedTuple):
     parts: list[Part]
 
     @staticmethod
-    def of(drawings: Drawings, rows: Ints, person: Ints, probes: Ints) -> "_Answers":
+    def of(drawings: Drawings, rows: Ints, person: Ints, probes: Ints) -> _Answers:
         """An answer of m networks counts 1/m for each."""
         marks = np.stack(drawings.given[drawings.first :], 1).reshape(len(drawings), -1)
         sizes = marks.sum(1)
@@ -117,7 +118,7 @@ class _Answers(NamedTuple):
 def _answers_of(drawings: Drawings, person: Ints, probes: Ints) -> list[_Answers]:
     """First answers that follow no candidate are fitted apart, since fewer parameters matter to them."""
     rows = np.arange(len(drawings)).reshape(-1, len(drawings.seen))
-    groups = [(drawings, rows)]
+    groups: list[tuple[Drawings, Ints]] = [(drawings, rows)]
     if len(drawings.seen) > 1 and not drawings.previous[0].any():
         first = replace(drawings, seen=drawings.seen[:1], given=drawings.given[:1])
         groups = [(first, rows[:, 0]), (replace(drawings, first=1), rows[:, 1:])]

@@ -88,7 +88,7 @@ class Fitter(ABC):
         is_narrowed = self._wanted == "own_fits" and parameter.name == LAPSE.name
         return (parameter.own_grid or parameter.grid) if is_narrowed else parameter.grid
 
-    def _add(self, model: Model, parts: Sequence["Part"], logs: Logs, options: int) -> None:
+    def _add(self, model: Model, parts: Sequence[Part], logs: Logs, options: int) -> None:
         """`logs` has each response's log chance among so many options, before any lapse.
 
         Its other axes are the parameters, and have the length 1 for any that makes no difference.

@@ -27,7 +27,7 @@ def spelled(candidates: Candidates, marks: Bools) -> NDArray[np.str_]:
     """Each row of marked networks as an answer."""
     firsts, which = distinct_rows(np.packbits(marks, 1))
     names = [format_answer(map(candidates.name, np.flatnonzero(row).tolist())) for row in marks[firsts]]
-    return np.array(names)[which]
+    return np.array(names, np.str_)[which]
 
 
 def learner_models() -> dict[str, Model]:
@@ -46,7 +46,7 @@ class Learner:
     lapse: ArrayLike = 0
 
     @staticmethod
-    def of(name: str, given: Mapping[str, float]) -> "Learner":
+    def of(name: str, given: Mapping[str, float]) -> Learner:
         """A model of answers makes the best test. A model of choices answers the best network of its own belief."""
         values, lapse = learner_models()[name].defaults | dict(given), given.get("lapse", 0)
         if name in ANSWER:
@@ -121,7 +121,7 @@ class Playing:
         guesses = self._rng.random(len(beliefs)) < np.maximum(self.learner.lapse, self.learner.choice.is_guessing)
         return np.where(guesses, self._rng.random(len(beliefs)) < 0.5, ideal)
 
-    def only(self, blocks: Bools) -> "Playing":
+    def only(self, blocks: Bools) -> Playing:
         """The same, for some of the blocks."""
         history = History(self.history.world, self.history.words[blocks], self.history.zapped[blocks])
         learner = replace(self.learner, lapse=np.broadcast_to(self.learner.lapse, len(blocks))[blocks])

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from ..inference.schedule import Schedule
 from ..inference.world import World
 from ..trials import Floats
 from .parameters import LAPSE, POSSIBLE_LAPSE, Parameter
-
-Function = TypeVar("Function", bound=Callable[..., Floats])
 
 
 class ModelFailed(ValueError):
@@ -41,7 +39,7 @@ class Model:
         title: str,
         family: str,
         **more: Any,
-    ) -> "Model":
+    ) -> Model:
         """An empty title follows from the name, and an empty family from the title."""
         shown = title or name.replace("_", " ").capitalize()
         return Model(name, function, parameters, shown, family or shown, **more)
@@ -77,7 +75,7 @@ class Models(dict[str, Model]):
         """The names of those that compete in a verdict."""
         return tuple(name for name, model in self.items() if not model.variant_of)
 
-    def add(
+    def add[Function: Callable[..., Floats]](
         self, *parameters: Parameter, title: str = "", family: str = "", **more: Any
     ) -> Callable[[Function], Function]:
         """Makes a function a model of its name: a bot, rows in exports, and a fitted rival in reports and plans."""

@@ -51,7 +51,8 @@ and never one person's own fit."""
 
 def with_lapses(chance: ArrayLike, lapse: ArrayLike, options: int = 2) -> Floats:
     """The chance of a response from someone who guesses among so many options on a share `lapse` of the trials."""
-    return np.asarray(np.subtract(1, lapse) * chance + np.divide(lapse, options))
+    guessed = np.asarray(lapse)
+    return np.asarray((1 - guessed) * np.asarray(chance) + guessed / options)
 
 
 def bic(log_likelihood: Floats, parameters: ArrayLike, responses: ArrayLike) -> Floats:

@@ -107,7 +107,7 @@ def _plan(world: World, payoff: Payoff, belief: bytes, made: int, limit: int) ->
         tests = made + len(levels)
         stop, may_gain = _may_gain(world, payoff, beliefs, tests)
         goes_on = (may_gain & (tests < limit)) | (not levels)
-        work += goes_on.sum() * chances.size
+        work += int(goes_on.sum()) * chances.size
         if not goes_on.any() or (levels and work > _MOST_FOR_A_PLAN):
             break
         outcomes, after = after_outcomes(beliefs[goes_on], chances)

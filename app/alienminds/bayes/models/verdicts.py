@@ -36,7 +36,7 @@ class Rival(NamedTuple):
     blends: tuple[str, ...] = ()
 
     @staticmethod
-    def of(model: Model) -> "Rival":
+    def of(model: Model) -> Rival:
         return Rival(model.name, model.title, model.family, model.is_guessing, model.blends)
 
 
@@ -64,7 +64,7 @@ def population_values(model: Model, fits: PersonFits, prior: Prior) -> dict[str,
     }
 
 
-def compare(models: Sequence[Model], fits: Mapping[str, PersonFits]) -> "Comparison":
+def compare(models: Sequence[Model], fits: Mapping[str, PersonFits]) -> Comparison:
     """Possible lapses are left out, unless they make the best fit decisively better.
 
     Without them, people who lapse seem to differ, or to follow a rival. With them, a study has less power.
@@ -89,7 +89,7 @@ class Leads(NamedTuple):
     people: Floats
 
     @staticmethod
-    def of_best(scores: Floats, counts: Floats, rivals: int) -> tuple[Ints, "Leads"]:
+    def of_best(scores: Floats, counts: Floats, rivals: int) -> tuple[Ints, Leads]:
         """The best among the first so many columns, and its leads. `counts` is how often each study holds each row."""
         # Most studies have the leader of all the rows, so one pass over the counts serves them.
         usual = scores[:, :rivals].sum(0).argmax()
@@ -193,7 +193,7 @@ class Comparison:
         differ = leads.signs(STRICT_LEVEL)[:, -1] < 0 if self.with_lapses else may_differ
         families = np.array([model.family for model in self.models])
         clear = beaten[:, self.guessing] & (beaten | (families == families[best, None])).all(1)
-        for blend in (index for index in np.unique(best) if self.models[index].blends):
+        for blend in (index for index in np.unique(best).tolist() if self.models[index].blends):
             clear &= (best != blend) | (counts @ (self.scores - self._split)[:, blend] >= np.log(BLEND_RATIO))
         return Verdicts(differ, may_differ, clear, best, ~beaten, beaten[:, self.guessing])
 

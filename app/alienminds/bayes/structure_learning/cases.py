@@ -25,7 +25,7 @@ class Cases:
     """How many values each node can take."""
 
     @staticmethod
-    def of(values: Ints, states: Ints, fixed: Bools | None = None, counts: Floats | None = None) -> "Cases":
+    def of(values: Ints, states: Ints, fixed: Bools | None = None, counts: Floats | None = None) -> Cases:
         """Joins equal rows, and sorts them, so that no result depends on the order of a table's rows."""
         fixed = np.zeros(values.shape, bool) if fixed is None else fixed
         columns = [*zip(values - UNKNOWN, (states + 1).tolist(), strict=True), *((x, 2) for x in fixed if x.any())]
@@ -35,7 +35,7 @@ class Cases:
         return Cases(values.take(kept, 1), fixed.take(kept, 1), np.bincount(key, counts).astype(float), states)
 
     @staticmethod
-    def of_words(words: ArrayLike, fixed: Bools | None = None) -> "Cases":
+    def of_words(words: ArrayLike, fixed: Bools | None = None) -> Cases:
         """From trials of the shape (trials, nodes). Each node has its own words or states, and at least two."""
         shown = np.asarray(words).astype(str)
         if shown.ndim != 2 or np.isin(shown, ["", "nan", "None", "<NA>"]).any():
@@ -44,7 +44,7 @@ class Cases:
         for node, column in enumerate(shown.T):
             values[node] = np.unique(column, return_inverse=True)[1]
         marks = None if fixed is None else np.broadcast_to(fixed, shown.shape).T
-        return Cases.of(values, values.max(1, initial=1) + 1, marks)
+        return Cases.of(values, np.asarray(values.max(1, initial=1)) + 1, marks)
 
     @property
     def nodes(self) -> int:
@@ -55,7 +55,7 @@ class Cases:
         """The rows with no missing cell."""
         return np.asarray((self.values != UNKNOWN).all(0))
 
-    def only(self, rows: Bools) -> "Cases":
+    def only(self, rows: Bools) -> Cases:
         return Cases(self.values.compress(rows, 1), self.fixed.compress(rows, 1), self.counts[rows], self.states)
 
     def cells(self, nodes: list[int]) -> tuple[Ints, int]:

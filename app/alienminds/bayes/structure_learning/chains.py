@@ -38,7 +38,7 @@ class Estimates:
     """The probability of each link: (groups, causes, effects)."""
 
     @staticmethod
-    def of(visits: Iterable[Floats | Bools]) -> "Estimates":
+    def of(visits: Iterable[Floats | Bools]) -> Estimates:
         """Each visit has the shape (chains, effects, causes)."""
         shares = [visit.reshape(GROUPS, CHAINS, *visit.shape[1:]).mean(1) for visit in visits]
         return Estimates(np.mean(shares, 0).swapaxes(1, 2))

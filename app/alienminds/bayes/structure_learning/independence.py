@@ -27,7 +27,7 @@ class _Tally(NamedTuple):
     """Each one's index in its own table."""
     observed: Floats
 
-    def repeated(self, tables: Ints) -> "_Tally":
+    def repeated(self, tables: Ints) -> _Tally:
         lengths = self.lengths[tables]
         shifts = (self.lengths.cumsum()[tables] - lengths.cumsum()).repeat(lengths)
         indices = shifts + np.arange(len(shifts))

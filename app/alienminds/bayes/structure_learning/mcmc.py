@@ -114,7 +114,7 @@ class _Links:
         for one in rng.permutation(self._nodes):
             partners = members(int(self._sets[one][0])) if rng.random() < 0.8 else []
             other = rng.choice(partners or [node for node in range(self._nodes) if node != one])
-            self._redraw(states, one, other, weight, rng)
+            self._redraw(states, int(one), int(other), weight, rng)
         # A turn leaves the same pairs linked, so choosing among these does not bias it.
         shares = bits(states, self._nodes).mean(0)
         linked = np.argwhere(np.triu(shares + shares.T) > 0.3)

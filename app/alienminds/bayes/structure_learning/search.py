@@ -69,7 +69,8 @@ class Scores:
             cell, bound = renumbered(cell, bound)
         counts = csc_array((self._weights[rows], cell, self._rows), (bound, len(cell))) @ self._marks
         prior = self._prior(own) * self._shares
-        return np.add.reduceat(gammaln(counts + prior).sum(0) - bound * gammaln(prior), self._starts)
+        terms: Floats = gammaln(counts + prior).sum(0) - bound * gammaln(prior)
+        return np.add.reduceat(terms, self._starts)
 
     def _prior(self, nodes: list[int]) -> float:
         return self._prior_size / prod(self._states[node] for node in nodes)

@@ -51,7 +51,7 @@ class Variable:
         vars(self).update(parents=tuple(parents), table=chances, levels=names, hidden=hidden)
 
     @staticmethod
-    def binary(chances: ArrayLike, parents: Sequence[str] = (), hidden: bool = False) -> "Variable":
+    def binary(chances: ArrayLike, parents: Sequence[str] = (), hidden: bool = False) -> Variable:
         """The chances of being on. With two parents they are for off-off, off-on, on-off and on-on."""
         _check_parents(parents)
         on = np.asarray(chances, float)
@@ -69,7 +69,7 @@ class Variable:
         background: float = 0,
         threshold: Threshold = 1,
         hidden: bool = False,
-    ) -> "Variable":
+    ) -> Variable:
         """From the strength of each link. See `linked_chances`."""
         causes, preventers = causes or {}, preventers or {}
         _check_parents(parents := [*causes, *preventers])

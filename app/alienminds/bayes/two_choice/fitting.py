@@ -63,12 +63,12 @@ class Answers(NamedTuple):
     """False for the padding."""
 
     @staticmethod
-    def of(world: World, words: Ints, said_cause: Bools) -> "Answers":
+    def of(world: World, words: Ints, said_cause: Bools) -> Answers:
         """`words` has the shape (people, blocks, trials, aliens)."""
         evidence = log_odds(world, words, delta=0)
         return Answers(evidence, counting_heuristic(words), said_cause, np.ones(said_cause.shape, bool))
 
-    def some(self, index: slice | tuple[slice, ...]) -> "Answers":
+    def some(self, index: slice | tuple[slice, ...]) -> Answers:
         return Answers._make(values[index] for values in self)
 
 

@@ -171,7 +171,7 @@ class NetworkBlocks(Blocks[ZapperSettings]):
         for seen, which in self.task.asked.items():
             if which in WHEN:
                 counts = [block.schedule.length if which == "final" else seen for block in blocks]
-                given, rated = (list(map(dict.get, each, counts)) for each in (answers, ratings))
+                given, rated = (list(map(dict.get, each, counts, strict=True)) for each in (answers, ratings))
                 frame[f"{which}_answer"] = [response and response.answer for response in given]
                 frame[f"{which}_rt_ms"] = [response and response.rt_ms for response in given]
                 frame[f"{which}_presentations"] = [response and response.presentations for response in given]
@@ -230,7 +230,7 @@ class NetworkBlocks(Blocks[ZapperSettings]):
     def modelling_seconds(self) -> float:
         return self.block_count * seconds_to_model(self.task.world, self._schedule)
 
-    def rows_to_replay(self, table: str, rows: "DataFrame") -> "DataFrame":
+    def rows_to_replay(self, table: str, rows: DataFrame) -> DataFrame:
         """Of up to 243 tests on offer, the page shows the single nodes and the one that was chosen."""
         return rows.filter((rows["chosen"] == 1) | (rows["alien"].str.len_chars() == 1)) if table == "zaps" else rows
 

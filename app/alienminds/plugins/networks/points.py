@@ -1,7 +1,7 @@
 """The points of a block. Feedback, the export and the bonus all use these."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from alienminds.bayes.trials import Floats, Ints
 
 from .scores import best_shares, score_answers
 
-Item = TypeVar("Item")
-
 
 class Points(NamedTuple):
     """For each block. The first four are those of `Performance`."""
@@ -24,11 +22,11 @@ class Points(NamedTuple):
     """What a right answer would have earned after the same tests."""
     chance: Floats
     ideal: Floats
-    paid_after: Floats
+    paid_after: Ints
     """How many trials came before the answer that earned them."""
 
 
-def paid_among(answers: Sequence[Item], drawn: float | None) -> Item:
+def paid_among[Item](answers: Sequence[Item], drawn: float | None) -> Item:
     """The last of a block's answers, or the one that a number from 0 to 1 picks."""
     return answers[-1 if drawn is None else int(drawn * len(answers))]
 

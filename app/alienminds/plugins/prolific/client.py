@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
@@ -18,8 +18,6 @@ _MOST_PAGES = 2000
 _LONGEST_REASON = 600
 _NOT_THERE = (400, 403, 404)
 """The API's description gives 400 for every error. A thing of another account's may well get either of the others."""
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Refused(NotDone):
@@ -109,7 +107,7 @@ def _reason(body: bytes) -> str:
         content = json.loads(body)
         error = content["error"] if isinstance(content.get("error"), dict) else content
         return _words(error.get("detail") or error.get("title") or error["message"])
-    except (ValueError, AttributeError, KeyError):
+    except ValueError, AttributeError, KeyError:
         return "It gave no reason."
 
 
@@ -128,7 +126,7 @@ class Client:
             raise Refused(f"Prolific refused: {reason}", reply.status)
         return reply.body
 
-    def _read(self, shape: type[Shape], method: str, path: str, content: Json | None = None) -> Shape:
+    def _read[Shape: BaseModel](self, shape: type[Shape], method: str, path: str, content: Json | None = None) -> Shape:
         try:
             return shape.model_validate_json(self._send(method, path, content))
         except ValidationError:

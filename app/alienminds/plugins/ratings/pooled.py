@@ -22,7 +22,7 @@ def shared_models(predictions: Sequence[Mapping[str, object]]) -> list[str]:
 class Problems:
     """Those of each of the tasks in turn, in the order of its list."""
 
-    tasks: tuple["RatingTask", ...]
+    tasks: tuple[RatingTask, ...]
 
     def __len__(self) -> int:
         return sum(len(task.listed) for task in self.tasks)
@@ -46,7 +46,7 @@ class Rated(NamedTuple):
     ratings: Floats
 
 
-def by_question(indices: Ints, given: Iterable[tuple["RatingTask", Floats]]) -> dict[str, Rated]:
+def by_question(indices: Ints, given: Iterable[tuple[RatingTask, Floats]]) -> dict[str, Rated]:
     """`given` holds these people's ratings in each task. Ratings are pooled only where the question is the same."""
     questions: dict[str, list[tuple[RatingTask, Floats]]] = {}
     for task, ratings in given:

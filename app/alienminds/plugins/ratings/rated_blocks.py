@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import nan
-from typing import ClassVar, TypeVar, cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -32,8 +32,6 @@ RATING_COLUMNS = (
     *TIMING,
 )
 
-Settings = TypeVar("Settings", bound=ProblemTask)
-
 
 @dataclass(frozen=True)
 class RatingStep(Percent, BlockStep):
@@ -42,7 +40,7 @@ class RatingStep(Percent, BlockStep):
     too_fast_ms = 700
 
 
-class RatedBlocks(Blocks[Settings]):
+class RatedBlocks[Settings: ProblemTask](Blocks[Settings]):
     """A block for each problem. A table `fits`, if the task has one, comes from its `pooled_tables`."""
 
     analysed: ClassVar = {"blocks": ("participant", "block", "problem", "rating")}
@@ -77,7 +75,7 @@ class RatedBlocks(Blocks[Settings]):
         return found
 
 
-def fits_table(
+def fits_table[Settings: ProblemTask](
     readings: Sequence[tuple[Task, Sequence[Record]]],
     fit: Callable[[list[Settings], Floats], Mapping[str, raters.RaterFits]],
 ) -> Tables:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import isnan
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import field_validator
@@ -130,10 +130,7 @@ def _shared(task: RatingTask) -> RatingTask:
     return task
 
 
-Settings = TypeVar("Settings", bound=RatingTask)
-
-
-class RatingBlocks(RatedBlocks[Settings]):
+class RatingBlocks[Settings: RatingTask](RatedBlocks[Settings]):
     predictions = ("fits",)
 
     def rating(self, block: int, summarised: bool) -> Rating:

@@ -27,14 +27,14 @@ class Predictions(NamedTuple):
     """(LENGTHS, questions)"""
 
     @staticmethod
-    def of(network: bayes.TableNetwork, questions: Sequence[Question]) -> "Predictions":
+    def of(network: bayes.TableNetwork, questions: Sequence[Question]) -> Predictions:
         return Predictions(
             np.array([network.chance(*question.arguments) for question in questions]),
             np.array([bayes.mutation_sampler(network, *question.arguments, LENGTHS) for question in questions]).T,
         )
 
     @staticmethod
-    def joined(parts: Sequence["Predictions"]) -> "Predictions":
+    def joined(parts: Sequence[Predictions]) -> Predictions:
         return Predictions(*(np.concatenate(arrays, -1) for arrays in zip(*parts, strict=True)))
 
     @property

@@ -81,7 +81,7 @@ class TablesDevice(NoisyOrDevice):
     @cached_property
     def rules(self) -> Rules:
         settings = self.link_strengths, self.preventive_links, self.backgrounds, self.thresholds, self.node_tables
-        return Rules(*map(read_rules, Rules._fields, settings))
+        return Rules(*map(read_rules, Rules._fields, settings, strict=True))
 
     @cached_property
     def process(self) -> bayes.Tables | bayes.PartlyHidden:  # type: ignore[override]

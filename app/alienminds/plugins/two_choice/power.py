@@ -157,7 +157,7 @@ def _accuracy_chart(results: Json) -> Chart:
     ideal = results["ideal_by_trial"]
     rows = [[name, t, value] for name, curve in (curves | {"ideal": ideal}).items() for t, value in enumerate(curve, 1)]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes, x = panels(figure, 1, 1)[0, 0], np.arange(len(ideal)) + 1
         axes.plot(x, ideal, color="black", linestyle=":", marker=".", label="Ideal observer")
         for series, (name, curve) in enumerate(curves.items()):

@@ -74,7 +74,7 @@ class Analysis(ABC):
     empty: ClassVar[Json]
     """The keys that scripts rely on, as they are when there is nobody to analyse."""
 
-    def __init__(self, dataset: "Dataset", choices: Choices) -> None:
+    def __init__(self, dataset: Dataset, choices: Choices) -> None:
         self.dataset, self.choices = dataset, choices
 
     def own_groups(self) -> list[Group]:
@@ -86,7 +86,7 @@ class Analysis(ABC):
         return {}
 
     @classmethod
-    def measures_alone(cls, dataset: "Dataset", choices: Choices) -> dict[str, Measure]:
+    def measures_alone(cls, dataset: Dataset, choices: Choices) -> dict[str, Measure]:
         """The same measures, for some of each person's blocks. No results follow, so no model need be fitted."""
         return cls(dataset, choices).measures()
 

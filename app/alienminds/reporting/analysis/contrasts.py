@@ -184,7 +184,7 @@ def present(found: Sequence[Json]) -> Iterator[Item]:
     )
 
 
-def _draw(panels: MeasurePanels, pairs: list[str], figure: "Figure") -> None:
+def _draw(panels: MeasurePanels, pairs: list[str], figure: Figure) -> None:
     for axes, title, rows, is_share in panels.drawn_on(figure, sharey=True):
         for row in rows:
             if (pair := pair_in_words(row)) in pairs:

@@ -77,7 +77,7 @@ class Dataset(Sample):
         self.stretches = read_stretches(self.people, self.by_condition(), tables.get("blocks"))
         self.tables = {name: as_if_alone(table, self.people, self.stretches) for name, table in tables.items()}
 
-    def narrowed(self, task: str, keep: Callable[[Segment], bool] = lambda segment: True) -> "Dataset":
+    def narrowed(self, task: str, keep: Callable[[Segment], bool] = lambda segment: True) -> Dataset:
         """With only some blocks of one task, and only the people who had any of them."""
         own = [[x for x in stretches if x.task.name == task and keep(x.segment)] for stretches in self.stretches]
         kept = [index for index, stretches in enumerate(own) if stretches]
@@ -159,7 +159,7 @@ class Dataset(Sample):
         for text in distinct.cast(pl.String).fill_null(""):
             try:
                 converted.append(convert(text))
-            except (ValueError, KeyError):
+            except ValueError, KeyError:
                 raise Refusal(f"The {table} table cannot have {text[:80]!r} in its column {column}.") from None
         numbers = pl.int_range(len(distinct), eager=True)
         positions = cells.to_physical().replace_strict(distinct.to_physical(), numbers).to_numpy()

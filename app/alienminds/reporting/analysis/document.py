@@ -31,7 +31,7 @@ class Grid:
     header: Sequence[str]
     rows: Rows
 
-    def without_empty_columns(self) -> "Grid":
+    def without_empty_columns(self) -> Grid:
         kept = [i for i in range(len(self.header)) if any(row[i] != UNDEFINED for row in self.rows)]
         return Grid(self.caption, [self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
 
@@ -68,7 +68,7 @@ class Chart:
     data: Data
     caption: str
     inches: tuple[float, float]
-    draw: Callable[["Figure"], None]
+    draw: Callable[[Figure], None]
 
 
 @dataclass(frozen=True)

@@ -96,19 +96,19 @@ def letter(panel: int) -> str:
     return f"({ascii_lowercase[last] * (laps + 1)})"
 
 
-def _letter_panels(figure: "Figure") -> None:
+def _letter_panels(figure: Figure) -> None:
     found = [axes for axes in figure.axes if axes.get_label() != "<colorbar>"]
     if len(found) > 1:
         for panel, axes in enumerate(found):
             axes.set_title(letter(panel), loc="left", fontweight="bold")
 
 
-def panels(figure: "Figure", rows: int, columns: int, **options: Any) -> Any:
+def panels(figure: Figure, rows: int, columns: int, **options: Any) -> Any:
     """A grid of axes, always with two dimensions. The options are those of `Figure.subplots`."""
     return figure.subplots(rows, columns, squeeze=False, **options)
 
 
-def panels_for(figure: "Figure", count: int, rows: int, sharey: bool = False) -> list["Axes"]:
+def panels_for(figure: Figure, count: int, rows: int, sharey: bool = False) -> list[Axes]:
     """That many axes, along the rows. The last row may be short."""
     grid = list(panels(figure, rows, -(-count // rows), sharey=sharey).ravel())
     for axes in grid[count:]:
@@ -131,7 +131,7 @@ class MeasurePanels:
         names = [f"{letter(panel)} {uncapitalised(title)}" for panel, title in enumerate(self._rows)]
         return f": {'; '.join(names)}" if len(names) > 1 else ""
 
-    def drawn_on(self, figure: "Figure", sharey: bool = False) -> Iterator[tuple["Axes", str, list[Json], bool]]:
+    def drawn_on(self, figure: Figure, sharey: bool = False) -> Iterator[tuple[Axes, str, list[Json], bool]]:
         """Each panel's axes, title and rows, and whether its measure is a share."""
         grid = panels_for(figure, len(self._rows), self.lines, sharey)
         for axes, (title, rows) in zip(grid, self._rows.items(), strict=True):
@@ -143,7 +143,7 @@ def floats(values: Any) -> Floats:
     return np.array(values, dtype=float)
 
 
-def points(axes: "Axes", x: Any, estimates: Any, series: int, **style: Any) -> None:
+def points(axes: Axes, x: Any, estimates: Any, series: int, **style: Any) -> None:
     """Values with their intervals, in the colour and marker of a series."""
     value, low, high = floats(estimates).T
     colour = style.pop("color", COLOURS[series % len(COLOURS)])
@@ -154,7 +154,7 @@ def points(axes: "Axes", x: Any, estimates: Any, series: int, **style: Any) -> N
     axes.plot(x, value, **{"marker": MARKERS[series % len(MARKERS)], "color": colour, "clip_on": False} | style)
 
 
-def counting_ticks(axes: "Axes", count: int) -> None:
+def counting_ticks(axes: Axes, count: int) -> None:
     """Ticks for an x axis that counts from 1."""
     step = next(step for step in (1, 5, 10, 20, 50, count) if count <= 8 * step)
     axes.set(xticks=sorted({1, *range(step, count + 1, step)}), xlim=(0.4, count + 0.6))

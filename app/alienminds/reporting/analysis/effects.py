@@ -135,7 +135,7 @@ def _chart(factors: Factors, cells: Sequence[Json]) -> Chart:
     )
 
 
-def _draw(factors: Factors, panels: MeasurePanels, figure: "Figure") -> None:
+def _draw(factors: Factors, panels: MeasurePanels, figure: Figure) -> None:
     """The first factor runs along each panel, and there is a line for each combination of the others."""
     (first, along), *others = factors.items()
     series = [", ".join(cell) for cell in product(*(own for _, own in others))]

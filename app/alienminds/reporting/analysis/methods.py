@@ -29,7 +29,7 @@ _REASONS = {
 }
 
 
-def sample(dataset: "Dataset") -> str:
+def sample(dataset: Dataset) -> str:
     venues = Counter(dataset.people[index].venue for index in dataset.counted)
     where = ", ".join(f"{count:,} {_VENUES[venue]}" for venue, count in sorted(venues.items()))
     left_out = ", ".join(f"{count:,} {_REASONS[why]}" for why, count in dataset.left_out.items() if count)
@@ -81,7 +81,7 @@ def _layout(condition: Condition) -> list[object]:
     return [*own, condition.block_count, condition.options.part_order] if condition.is_composed else []
 
 
-def methods(dataset: "Dataset", tasks: Sequence[Json], choices: Choices) -> Json:
+def methods(dataset: Dataset, tasks: Sequence[Json], choices: Choices) -> Json:
     """`tasks` holds the results of each. With nobody to analyse, it describes the current settings."""
     had = Counter(
         (person.version or 0, person.condition or "") for person in map(dataset.people.__getitem__, dataset.counted)

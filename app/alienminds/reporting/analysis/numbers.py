@@ -49,7 +49,7 @@ def estimate_of(results: Json, name: str, key: str) -> Estimate:
 
 def histogram(shares: ArrayLike, steps: int) -> Ints:
     """How many are nearest to each of 0, 1/steps and so on to 1. One that is halfway goes up, despite any rounding."""
-    return np.bincount((np.multiply(shares, steps) + 0.5 + TIE).astype(int), minlength=steps + 1)
+    return np.bincount((np.asarray(shares) * steps + 0.5 + TIE).astype(int), minlength=steps + 1)
 
 
 def written(value: float | None, form: str = ".2f") -> str:

@@ -24,7 +24,7 @@ _MOST_OPTIONS_LISTED = 20
 """Of a longer list, such as countries, only those that somebody chose are shown."""
 
 
-def summaries(dataset: "Dataset") -> list[Json] | None:
+def summaries(dataset: Dataset) -> list[Json] | None:
     """None for a study with neither a questionnaire nor a public closing question."""
     answers: dict[Question, list[tuple[str, list[float]]]] = {}
     for condition, indices in dataset.by_condition():

@@ -66,7 +66,7 @@ def from_folder(folder: Path) -> Dataset:
         }
         if not versions:
             raise ValueError
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise Refusal(f"{path} is not as an export writes it. Export the study again.") from None
     path = folder / data_file(study, "participants")
     rows = read_csv(path, dict.fromkeys(_ABOUT_A_PERSON, pl.String), ["yoked_to", "attention_misses"]).fill_null("")
@@ -103,7 +103,7 @@ def _exported_person(path: Path, data: str, row: dict[str, str]) -> Person:
             watched,
             conduct,
         )
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise Refusal(
             f"{path}, participant {row['participant'][:20]!r}: participant, version, yoked_to, pretest_mistakes and "
             "attention_misses must be whole numbers, duration_s a number, and excluded 0 or 1."

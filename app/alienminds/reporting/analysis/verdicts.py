@@ -127,7 +127,7 @@ def in_words(verdict: Json, responses: str) -> Iterator[Item]:
         yield f"About {verdict['guessing_share']:.0%} of participants are so noisy that they are close to guessing."
 
 
-def draw_leads(axes: "Axes", models: Json, verdict: Json, response: str) -> None:
+def draw_leads(axes: Axes, models: Json, verdict: Json, response: str) -> None:
     """Each model's lead over guessing. Those of the verdict are filled in."""
     value, low, high = floats([fit["lead_over_guessing"] for fit in models.values()]).T
     order, y = np.argsort(value), np.arange(len(models))

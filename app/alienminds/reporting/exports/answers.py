@@ -83,11 +83,11 @@ def numbered_options(questions: Sequence[Question]) -> dict[Question, list[str]]
     return {q: _options(namesakes[q.name], q.kind) if q.kind in ("choice", "several") else [] for q in questions}
 
 
-def answer_rows(visits: Sequence["Visit"], questions: Sequence[Question]) -> list[Row]:
+def answer_rows(visits: Sequence[Visit], questions: Sequence[Question]) -> list[Row]:
     """Each person's answers to those of the questions that they were asked."""
     options = numbered_options(questions)
 
-    def row_of(visit: "Visit") -> Row:
+    def row_of(visit: Visit) -> Row:
         row: Row = {}
         answers = visit.answers
         for question in visit.condition.questions if visit.condition else ():

@@ -32,7 +32,7 @@ class TaskSet(NamedTuple):
     """Draws which of them each of so many people gets: (people, tasks)."""
 
     @staticmethod
-    def in_full(*tasks: Any) -> "TaskSet":
+    def in_full(*tasks: Any) -> TaskSet:
         """Everyone gets all of the tasks."""
         return TaskSet(tasks, lambda people, rng: np.ones((people, len(tasks)), bool))
 

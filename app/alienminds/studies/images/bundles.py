@@ -71,7 +71,7 @@ def in_folder(folder: Path) -> Reader:
                 return None
             with file.open("rb") as opened:
                 return opened.read(MAX_IMAGE_BYTES + 1)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
 
     return read
@@ -90,7 +90,7 @@ def read_study_file(content: bytes, beside: Reader = lambda path: None) -> Json:
     try:
         with ZipFile(BytesIO(content)) as archive:
             return _unpacked(archive)
-    except (BadZipFile, zlib.error, EOFError, RuntimeError):
+    except BadZipFile, zlib.error, EOFError, RuntimeError:
         raise Refusal("The zip file is damaged, or has a password. Make it again.") from None
 
 

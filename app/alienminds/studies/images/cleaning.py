@@ -29,7 +29,7 @@ def clean_image(content: bytes) -> CleanImage:
         # A phone's JPEG can hold a second picture, such as a depth map, and is then called MPO.
         if image.format == "MPO" or not getattr(image, "is_animated", False):
             return _redrawn(image, content)
-    except (OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError):
+    except OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError:
         raise ValueError("this image is damaged or cut short. Save it again") from None
     raise ValueError("this image is animated, and only still images can be used")
 
@@ -40,7 +40,7 @@ def _opened(content: bytes) -> Image.Image:
             return Image.open(BytesIO(content), formats=_FORMATS)
     except Image.DecompressionBombError:
         raise ValueError(_TOO_MANY_PIXELS) from None
-    except (UnidentifiedImageError, OSError, ValueError):
+    except UnidentifiedImageError, OSError, ValueError:
         raise ValueError("this is not a PNG, JPEG, GIF, WebP or SVG image. Save it as one of those") from None
 
 

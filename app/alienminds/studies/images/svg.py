@@ -29,7 +29,7 @@ def clean_svg(content: bytes) -> bytes:
         raise ValueError(f"this SVG image defines entities. {_REMEDY}")
     try:
         root = ElementTree.fromstring(content.decode("utf-8-sig").lstrip())
-    except (ElementTree.ParseError, UnicodeDecodeError):
+    except ElementTree.ParseError, UnicodeDecodeError:
         raise ValueError(f"this SVG image cannot be read. {_REMEDY}") from None
     if root.tag != f"{_SVG}svg":
         raise ValueError(f"this file is not a whole SVG image. {_REMEDY}")

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import (
     Blueprint,
@@ -35,11 +35,10 @@ logins.session_protection = None  # It goes by the IP address, which is never ke
 _BROWSER_COOKIE = "alienminds_browser"
 _BROWSER_MEMORY = timedelta(days=365)
 
-View = TypeVar("View", bound=Callable[..., ResponseReturnValue])
 _allowed: dict[object, str] = {}
 
 
-def allow(who: str) -> Callable[[View], View]:
+def allow[View: Callable[..., ResponseReturnValue]](who: str) -> Callable[[View], View]:
     """Open a route to `anyone`, to any `account`, or to an `admin` alone.
 
     Without this, any account may read and only an admin may change.

@@ -14,7 +14,7 @@ from .controls import is_toml
 from .fields import FormField, as_text, in_quotes
 from .labels import described
 
-_ABSENT: Any = object()
+_ABSENT = sentinel("_ABSENT")
 _LONGEST_QUOTE = 60
 _WORDS_AROUND = 8
 _MOST_COMPARED = 2000

@@ -38,7 +38,7 @@ class FormField:
     """The name by which a script of its task finds its box."""
     task: str = ""
     """The name of the task that it is a setting of, if it is one."""
-    row_fields: tuple["FormField", ...] = ()
+    row_fields: tuple[FormField, ...] = ()
     """For a list of tables: the fields of each."""
     most_rows: int = 0
     row_names: tuple[str, ...] = ()

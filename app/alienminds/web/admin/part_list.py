@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from itertools import count
-from typing import TypeVar
 
 from werkzeug.exceptions import BadRequest
 
 from ...engine.run import Json
 
 FIRST_PART = "main"
-
-Item = TypeVar("Item")
 
 
 def listed_parts(values: Json) -> list[Json]:
@@ -25,7 +22,7 @@ def free_name(wanted: str, parts: list[Json]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def rearranged(items: list[Item], order: str) -> list[Item]:
+def rearranged[Item](items: list[Item], order: str) -> list[Item]:
     """After a button of a list, whose `order` is such as `up 2`, `down 2`, `copy 2` or `remove 2`."""
     verb, _, number = order.partition(" ")
     if verb not in ("up", "down", "copy", "remove") or number not in map(str, range(1, len(items) + 1)):

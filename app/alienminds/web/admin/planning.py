@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
 
 from flask import render_template, request
 
@@ -21,8 +20,6 @@ from .fields import FormField, as_text
 from .labels import label_of
 from .layout import task_fields
 from .waiting import comes_later, run_watched
-
-Value = TypeVar("Value")
 
 _OWN_FIELDS = ("design", "participants", "lapse", "effect_size", "learners")
 
@@ -65,7 +62,7 @@ def _number_boxes(designs: Mapping[str, Json]) -> list[tuple[str, str, list[str]
     return [(key, title, used_by) for key, title, used_by in boxes if used_by]
 
 
-def _typed(field: str, read: Callable[[str], Value], default: str = "") -> Value:
+def _typed[Value](field: str, read: Callable[[str], Value], default: str = "") -> Value:
     try:
         return read(request.args.get(field, "").strip() or default)
     except ValueError as error:

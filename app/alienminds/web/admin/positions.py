@@ -1,15 +1,12 @@
 """The rows of a form that are moved by typing another position."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 from ...errors import Faults
 from ...typed_numbers import read_whole_number
 
-Item = TypeVar("Item")
 
-
-def in_new_order(prefix: str, rows: Sequence[Mapping[str, str]], kept: Mapping[int, Item]) -> list[Item]:
+def in_new_order[Item](prefix: str, rows: Sequence[Mapping[str, str]], kept: Mapping[int, Item]) -> list[Item]:
     """`kept` has the items by the number of their row, from 1.
 
     One that was given another position ends up there, and the others make room in their old order.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from flask import Blueprint, current_app, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -26,8 +26,6 @@ _HIDDEN = "(hidden)"
 _PAGES = "studies.recruiters"
 """With this name, the dashboard takes the recruiters' own pages for part of its Recruit tab."""
 
-Kind = TypeVar("Kind", bound=Service)
-
 
 class Panel(NamedTuple):
     recruiter: type[Recruiter]
@@ -47,7 +45,7 @@ def add_recruiter_pages(dashboard: Blueprint) -> None:
     dashboard.register_blueprint(pages, name=_PAGES)
 
 
-def service_named(slug: str, source: str, kind: type[Kind]) -> Kind:
+def service_named[Kind: Service](slug: str, source: str, kind: type[Kind]) -> Kind:
     """For a recruiter's own pages."""
     if not isinstance(service := service_of(database(), study_named(slug), source), kind):
         raise NotFound("This study does not use that service.")

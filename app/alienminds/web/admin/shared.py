@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, TypeVar
+from typing import IO
 
 from flask import Response, flash, render_template, request, send_file
 from sqlalchemy import Connection
@@ -16,8 +16,6 @@ from ...store.database import if_writable
 from ...store.studies import Study, read_study
 from ..context import database
 from .waiting import run_for_page
-
-Result = TypeVar("Result")
 
 
 def chosen_data(study: Study) -> tuple[str, dict[str, int]]:
@@ -43,7 +41,7 @@ def as_download(file: IO[bytes], name: str) -> Response:
     return response
 
 
-def read_in_a_job(study: Study, read: Callable[[Connection, Study], Result]) -> Result:
+def read_in_a_job[Result](study: Study, read: Callable[[Connection, Study], Result]) -> Result:
     """For reading that may score visits, which could hold up the saves in a web worker."""
     return run_for_page(partial(read_study, database().url, study.slug, read))
 

@@ -10,7 +10,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from flask import Blueprint, Response, request
 
@@ -19,8 +18,6 @@ from ...jobs import LONG_JOBS, PAGE_JOBS
 from ...progress import note_stage, noted_in
 from ...store.files import UNFINISHED
 from ...store.home import home
-
-Result = TypeVar("Result")
 
 routes = Blueprint("waiting", __name__)
 
@@ -47,12 +44,12 @@ def _is_still_connected() -> bool:
         return False
 
 
-def run_for_page(work: Callable[[], Result]) -> Result:
+def run_for_page[Result](work: Callable[[], Result]) -> Result:
     """What `work` returns, for a page that takes seconds at most but could hold up saves in a web worker."""
     return PAGE_JOBS.run(work, _is_still_connected)
 
 
-def run_watched(work: Callable[[], Result]) -> Result:
+def run_watched[Result](work: Callable[[], Result]) -> Result:
     """What long `work` returns, for a request that may have asked for progress."""
     if (key := request.headers.get("X-Progress")) is None:
         return LONG_JOBS.run(work, _is_still_connected)

@@ -65,7 +65,7 @@ def _table(design: Json) -> Grid:
     ).without_empty_columns()
 
 
-def _panel(axes: "Axes", design: Json) -> None:
+def _panel(axes: Axes, design: Json) -> None:
     items = design["items"][-_MOST_DRAWN:]
     screens = [(key, len([*own])) for key, own in groupby((item["block"], item["after_trial"]) for item in items)]
     screen = np.repeat(np.arange(len(screens)), [size for _, size in screens])
@@ -90,7 +90,7 @@ def _chart(designs: list[Json]) -> Chart:
     columns = 2 if len(drawn) > 1 and max(len(design["items"]) for design in drawn) <= _MOST_SIDE_BY_SIDE else 1
     rows = -(-len(drawn) // columns)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels_for(figure, len(drawn), rows)
         for axes, design in zip(grid, drawn, strict=True):
             _panel(axes, design)

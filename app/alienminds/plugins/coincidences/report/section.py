@@ -110,7 +110,7 @@ def _chart(question: Json, number: int) -> Chart:
     )
 
 
-def _draw(problems: list[Json], figure: "Figure") -> None:
+def _draw(problems: list[Json], figure: Figure) -> None:
     ((axes,),), y = panels(figure, 1, 1), np.arange(len(problems))
     mean, low, high = floats([[p["rating"], *p["rating_interval"]] for p in problems]).T
     axes.hlines(y, low, high, color="black", linewidth=0.7)

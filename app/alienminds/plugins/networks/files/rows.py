@@ -4,8 +4,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count, islice
-from typing import Self, TypeVar
+from itertools import batched, chain, count
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,6 @@ from alienminds.bayes.trials import Ints
 from alienminds.spreadsheet import Sheet, SheetRow
 
 _ROWS_IN_A_BATCH = 2000
-
-Value = TypeVar("Value")
 
 
 @dataclass
@@ -50,8 +48,8 @@ class Rows:
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
         numbers = defaultdict[str | tuple[type, str], int](count().__next__)
-        lines, cells, width, filled = array("I"), array("I"), len(sheet.header), sheet.filled_lines()
-        while batch := list(islice(filled, _ROWS_IN_A_BATCH)):
+        lines, cells, width = array("I"), array("I"), len(sheet.header)
+        for batch in batched(sheet.filled_lines(), _ROWS_IN_A_BATCH, strict=False):
             own, rows = zip(*batch, strict=True)
             lines.extend(own)
             # A workbook's cells have types of their own, such as percentages, which text must not be taken for.
@@ -74,7 +72,7 @@ class Rows:
         """Whether the sheet has such a column."""
         return column in self._table.sheet.indices
 
-    def at(self, indices: slice | Ints | NDArray[np.bool_]) -> "Rows":
+    def at(self, indices: slice | Ints | NDArray[np.bool_]) -> Rows:
         return Rows(self._table, self._indices[indices])
 
     def distinct(self, column: str) -> list[SheetRow]:
@@ -85,7 +83,9 @@ class Rows:
         first = dict(zip(self._table.kinds((column,))[indices].tolist(), indices.tolist(), strict=True))
         return list(map(self._table.row, sorted(first.values())))
 
-    def read(self, columns: tuple[str, ...], read: Callable[[SheetRow], Value], known: dict[int, Value]) -> list[Value]:
+    def read[Value](
+        self, columns: tuple[str, ...], read: Callable[[SheetRow], Value], known: dict[int, Value]
+    ) -> list[Value]:
         """`read` of each row, which must depend on these columns alone. `known` keeps its results for later calls."""
         kinds = self._table.kinds(columns)[self._indices].tolist()
         try:
@@ -100,4 +100,4 @@ class Rows:
         found = np.zeros(len(self._table.texts), np.int64)
         for index in np.sort(np.unique(kinds, return_index=True)[1]).tolist():
             found[kinds[index]] = read(self[index])
-        return found.take(kinds)
+        return np.asarray(found.take(kinds))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter, methodcaller
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -37,8 +37,6 @@ MAX_TRIALS = 100_000
 """In a block."""
 _KEYS = ("participant", "block", "trial", "zapped")
 _OPTIONAL = ("nodes", "candidates", "true_network", "first_answer", "response", "final_answer")
-
-Value = TypeVar("Value", bound=Hashable)
 
 
 class _Layout:
@@ -281,7 +279,7 @@ def _in_blocks(rows: Rows, owners: Ints) -> tuple[Rows, Ints, int]:
 
 def _require_numbered(rows: Rows, trials: Ints, starts: Ints) -> None:
     """The rows are in order, and `starts` has the index of each block's first."""
-    before, first = positions_within(np.diff(starts, append=len(rows))), min(trials.min(), 1)
+    before, first = positions_within(np.diff(starts, append=len(rows))), int(trials.min(initial=1))
     if (is_repeated := (trials[1:] == trials[:-1]) & (before[1:] > 0)).any():
         index = int(is_repeated.argmax())
         raise rows[index + 1].fault("trial", f"line {rows[index].line} is also trial {trials[index]} of this block")
@@ -309,7 +307,9 @@ def _block(label: str, number: int, rows: Rows, layouts: list[_Layout], ends_ful
     return block
 
 
-def _one_value(rows: Rows, column: str, read: Callable[[SheetRow, str], Value], layout: _Layout) -> Value | None:
+def _one_value[Value: Hashable](
+    rows: Rows, column: str, read: Callable[[SheetRow, str], Value], layout: _Layout
+) -> Value | None:
     """What a block has in a column, on each of its rows or on any one."""
     if not rows.have(column):
         return None

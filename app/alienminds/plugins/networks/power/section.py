@@ -94,7 +94,7 @@ def _rival(model: str, wins: dict[str, float]) -> str:
     return learner_models()[rival].title if share >= 0.01 else UNDEFINED
 
 
-def _draw(kinds: list[Json], figure: "Figure") -> None:
+def _draw(kinds: list[Json], figure: Figure) -> None:
     for axes, models in zip(panels(figure, len(kinds), 1, sharex=True)[:, 0], kinds, strict=True):
         for series, found in enumerate(models.values()):
             lap, index = divmod(series, len(COLOURS))

@@ -24,7 +24,7 @@ class Answered(NamedTuple):
     counted: Floats
 
     @staticmethod
-    def of(blocks: Batch) -> "Answered":
+    def of(blocks: Batch) -> Answered:
         probes = blocks.probes.reshape(*blocks.answers.shape, len(PROBES))
         counted = np.ones(probes.shape)
         counted[:, 0, PROBES.index("kept")] = 0

@@ -50,7 +50,7 @@ def accuracy_chart(results: Json) -> Chart:
         rows += [["true_class", key, c["class"], *c[key]] for key in (stage, f"ideal_{stage}") for c in classes]
     rows += rows_by_block(results)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         left, right, blocks = panels(figure, 1, 3, width_ratios=[2, 4, 2])[0]
         draw_by_block(blocks, results)
         x = np.arange(len(classes))
@@ -96,7 +96,7 @@ def targets_chart(results: Json) -> Chart:
     ]
     fitted = results["zap_models"][results["zap_ranks"]["model"]]["title"]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels(figure, len(splits), 1)[:, 0]
         for axes, (title, found) in zip(grid, splits.items(), strict=True):
             kinds = list(dict.fromkeys(cell["type"] for cell in found))
@@ -151,7 +151,7 @@ def matrix_chart(matrix: Json) -> Chart:
         for j, also in enumerate(classes)
     ]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels(figure, 1, 2)[0]
         names, x = list(map(_class_name, classes)), np.arange(len(classes)) + 0.5
         for axes, (who, title) in zip(grid, titles.items(), strict=False):

@@ -135,7 +135,7 @@ class NetworkFindings:
 
     def results(self, group: Group) -> Json:
         m = select(self._everyone, group.indices)
-        is_paper = "paper_blocks" in m and (m["paper_blocks"] == m["blocks"]).all()
+        is_paper = "paper_blocks" in m and np.array_equal(m["paper_blocks"], m["blocks"])
         own = {name: measure.values for name, measure in main_measures(m).items()}
         final = own.get("final", np.full(len(group.indices), np.nan))
         found: Json = _NO_ACCURACY | _NO_CHOICES | _NO_ANSWERS | {"paper": {}}

@@ -108,7 +108,7 @@ def rows_by_block(results: Json) -> list[list[object]]:
     return [["block", "final", block, *x] for block, x in enumerate(results["by_block"], 1)]
 
 
-def draw_by_block(axes: "Axes", results: Json) -> None:
+def draw_by_block(axes: Axes, results: Json) -> None:
     """Final accuracy, with the line of the participants' mean slope."""
     x = np.arange(len(results["by_block"])) + 1
     if len(x):
@@ -125,7 +125,7 @@ def _chart(results: Json) -> Chart:
     rows += [["links", who, seen, *x] for who in curves for seen, x in enumerate(curves[who]) if x[0] is not None]
     rows += rows_by_block(results)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         trials, blocks = panels(figure, 1, 2, width_ratios=[3, 2])[0]
         seen = np.arange(len(curves["people"]))
         points(trials, seen, curves["people"], 0, label=_OBSERVERS["people"], zorder=3)

@@ -35,7 +35,7 @@ class GroupFit:
     """The plugins' models that failed on any of the responses."""
 
     @staticmethod
-    def of(kind: str, declared: Models, m: Measures) -> "GroupFit | None":
+    def of(kind: str, declared: Models, m: Measures) -> GroupFit | None:
         members = np.flatnonzero(m[f"{kind}.responses"])
         if not len(members):
             return None

@@ -85,7 +85,7 @@ def choice_models(results: Json) -> Iterator[Item]:
     )
 
 
-def _draw_choices(models: Json, verdict: Json, ranks: Json, figure: "Figure") -> None:
+def _draw_choices(models: Json, verdict: Json, ranks: Json, figure: Figure) -> None:
     leads, shares = panels(figure, 1, 2)[0]
     draw_leads(leads, models, verdict, "choice")
     x = np.arange(len(ranks["fitted"])) + 1
@@ -133,7 +133,7 @@ def answer_models(results: Json) -> Iterator[Item]:
     )
 
 
-def _draw_answers(models: Json, verdict: Json, curves: Json, figure: "Figure") -> None:
+def _draw_answers(models: Json, verdict: Json, curves: Json, figure: Figure) -> None:
     leads, *others = panels(figure, 1, 1 + len(curves))[0]
     draw_leads(leads, models, verdict, "answer")
     leads.set_xlabel("Lead over guessing\n(nats per answer)")

@@ -47,7 +47,7 @@ def support_with(form: str, question: Json) -> str:
     return "support" if form == question["form"] else f"support_{form}"
 
 
-def _panel(axes: "Axes", question: Json, model: str, marked: bool) -> None:
+def _panel(axes: Axes, question: Json, model: str, marked: bool) -> None:
     problems, fit = question["problems"], question["fits"][model]
     x = np.arange(len(problems)) + 1
     axes.vlines(x, *floats([p["rating_interval"] for p in problems]).T, color="black", linewidth=0.6)
@@ -60,7 +60,7 @@ def _panel(axes: "Axes", question: Json, model: str, marked: bool) -> None:
     axes.set(xlim=(0.4, len(x) + 0.6), ylim=(-3, 103), yticks=[0, 50, 100], xticks=[])
 
 
-def _name_problems(axes: "Axes", problems: Sequence[Json], columns: int) -> None:
+def _name_problems(axes: Axes, problems: Sequence[Json], columns: int) -> None:
     widest = max(len(text) for problem in problems for text in problem["label"])
     if (widest + 1) * len(problems) * columns <= _CHARACTERS_ACROSS:
         axes.set_xticks(np.arange(len(problems)) + 1, ["\n".join(p["label"]) for p in problems], fontsize=5.5)
@@ -92,7 +92,7 @@ def models_chart(question: Json, number: int) -> Chart:
     columns = min(2, len(models))
     rows = -(-len(models) // columns)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels_for(figure, len(models), rows)
         for axes, model in zip(grid, models, strict=True):
             _panel(axes, question, model, model in marked)
@@ -122,7 +122,7 @@ def forms_chart(questions: Sequence[Json], number: int) -> Chart:
                 [question["question"], form, *p["label"], p["rating"], *p["rating_interval"], fit and fit["fitted"][i]]
             )
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels(figure, len(FORMS), len(questions))
         for column, question in zip(grid.T, questions, strict=True):
             for axes, form in zip(column, FORMS, strict=True):

@@ -103,7 +103,7 @@ def _chart(questions: Sequence[Json], name: str, title: str, titles: dict[str, s
     rows = [["question", *MEAN_COLUMNS, *titles]]
     rows += [[x["question"], *mean_cells(x), *(x[model] for model in titles)] for x in questions]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes, y = panels(figure, 1, 1)[0, 0], np.arange(len(questions))
         axes.barh(y, [x["rating"] for x in questions], 0.75, color=BAR_GREY, label="People")
         axes.hlines(y, *floats([x["rating_interval"] for x in questions]).T, color="black", linewidth=0.6)

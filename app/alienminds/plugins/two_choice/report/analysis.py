@@ -53,7 +53,7 @@ class TwoChoiceAnalysis(Analysis):
         parts = ((own[0].indices, self._measure(own, limits, trials)) for own in self.dataset.courses())
         return gather(len(self.dataset.people), parts)
 
-    def _measure(self, course: Sequence["Cohort"], limits: dict[str, int], most_trials: int) -> Measures:
+    def _measure(self, course: Sequence[Cohort], limits: dict[str, int], most_trials: int) -> Measures:
         """What goes by trial or by block is padded to the longest in the study: means with NaN, and evidence with 0."""
         answers, is_cause = read_answers(self.dataset, course)
         measures: Measures = {}
@@ -84,7 +84,7 @@ class TwoChoiceAnalysis(Analysis):
         return measures
 
     def measures(self) -> dict[str, Measure]:
-        def measure(course: Sequence["Cohort"]) -> tuple[Ints, Measures]:
+        def measure(course: Sequence[Cohort]) -> tuple[Ints, Measures]:
             answers, is_cause = read_answers(self.dataset, course)
             return course[0].indices, accuracy_of(answers.said_cause == is_cause, answers.asked)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _IS_CAUSE = {CAUSE: True, EFFECT: False}
 
 
-def read_answers(dataset: "Dataset", course: Sequence["Cohort"]) -> tuple[Answers, Bools]:
+def read_answers(dataset: Dataset, course: Sequence[Cohort]) -> tuple[Answers, Bools]:
     """With whether each block had a common cause, as (people, blocks, 1). Blocks are in each person's own order."""
     longest = max(cast(TwoChoice, cohort.task).trials for cohort in course)
     order = np.hstack([cohort.blocks for cohort in course]).argsort()[..., None]
@@ -28,7 +28,7 @@ def read_answers(dataset: "Dataset", course: Sequence["Cohort"]) -> tuple[Answer
     return Answers._make(answers), is_cause
 
 
-def _read(dataset: "Dataset", cohort: "Cohort", longest: int) -> list[Bools]:
+def _read(dataset: Dataset, cohort: Cohort, longest: int) -> list[Bools]:
     task = cast(TwoChoice, cohort.task)
     numbers = task.world.mechanism.numbering()
 

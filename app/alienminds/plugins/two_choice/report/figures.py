@@ -48,7 +48,7 @@ def fits_chart(results: Json) -> Chart:
     ]
     floor = _floor([value for who in series for curve in _CURVES for value in series[who][curve]])
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels(figure, 1, 3)[0]
         for axes, curve in zip(grid, curves, strict=True):
             points(
@@ -115,7 +115,7 @@ def clusters_chart(results: Json) -> Chart:
     rows += [[None, "ideal", c, x, *value] for c in _CURVES for x, value in enumerate(results["ideal"][c], 1)]
     floor = _floor([v for s in solutions for found in s["clusters"] for curve in _CURVES for v in found[curve]])
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = panels(figure, len(solutions), 3)
         for (spread, *curves), solution in zip(grid, solutions, strict=True):
             below = np.zeros(len(_BINS))
@@ -169,9 +169,9 @@ def individuals_chart(results: Json) -> Chart:
     for rule, (at, sizes) in spots.items():
         rows += [[rule, *spot, None, n] for spot, n in zip(at.tolist(), sizes, strict=True)]
         rows += [[rule, None, None, tenths / 10, n] for tenths, n in enumerate(lapses[rule])]
-    biggest = max([6, *(sizes.max(initial=0) for _, sizes in spots.values())])
+    biggest = max(int(sizes.max(initial=6)) for _, sizes in spots.values())
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes, spread = panels(figure, 1, 2)[0]
         below = np.zeros(len(_LAPSE_EDGES) - 1)
         for rule, (at, sizes) in spots.items():

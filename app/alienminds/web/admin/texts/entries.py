@@ -77,7 +77,7 @@ class Scope:
     condition: str = ""
     part: str = ""
 
-    def with_settings(self, settings: Settings) -> "Scope":
+    def with_settings(self, settings: Settings) -> Scope:
         return replace(self, settings=settings)
 
     @property
