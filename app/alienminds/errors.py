@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+lazy from pydantic import BaseModel, ValidationError
 
 from .lookalikes import closest
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel, ValidationError
 
 MOST_FAULTS = 100
 _PLAINER = {
@@ -66,10 +64,8 @@ class Invalid(Refusal):
         return cls(reasons)
 
 
-def checked[Model: "BaseModel"](model: type[Model], values: object, prefix: str = "") -> Model:
+def checked[Model: BaseModel](model: type[Model], values: object, prefix: str = "") -> Model:
     """The values as the model, or `Invalid`. The keys of its reasons start with `prefix`."""
-    from pydantic import ValidationError  # Here, so that --help does not load pydantic.
-
     try:
         return model.model_validate(values)
     except ValidationError as error:

@@ -13,6 +13,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from bs4.dammit import UnicodeDammit
+
 from .errors import Refusal
 from .lookalikes import comparable
 from .typed_numbers import NotANumber, read_number
@@ -289,8 +291,6 @@ def _filled_down(lines: Lines, merged: list[MergedDown]) -> Lines:
 
 def _decoding(content: bytes) -> tuple[str, str]:
     """The text, and the encoding that it was read in."""
-    from bs4.dammit import UnicodeDammit  # Here, as it would add a tenth of a second to every command.
-
     read = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     return read.unicode_markup or "", read.original_encoding or ""
 

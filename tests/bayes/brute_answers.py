@@ -44,7 +44,7 @@ def chances(model, v, process, networks, trials, tests, drawn):
     else:
         since = max((n + 1 for n, name in enumerate(drawn) if name != ["none", *drawn][n]), default=0)
         recent = {
-            x: prod(map(process.chance, trials[since:], [x] * len(trials), tests[since:], strict=True))
+            x: prod(process.chance(trial, x, test) for trial, test in zip(trials[since:], tests[since:], strict=True))
             for x in networks
         }
         found = _sailed(previous, recent, pairs, v["lambda"], v.get("omega", 0))

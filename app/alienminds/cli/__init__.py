@@ -1,4 +1,4 @@
-"""The `alienminds` command. Each command imports what it needs when it runs, so that --help is quick."""
+"""The `alienminds` command. Its modules import lazily, so that --help is quick and a command loads what it uses."""
 
 import signal
 import sqlite3

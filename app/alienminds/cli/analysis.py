@@ -2,29 +2,39 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ..errors import Refusal
 from ..store.data_kinds import DATA_KINDS
 from .plugins import report_options
 from .shared import other_kinds, pairs_option, seed_option, set_option, tune_process
-
-if TYPE_CHECKING:
-    from ..reporting.analysis.dataset import Dataset
-    from ..reporting.analysis.document import Document
+lazy from ..collection.audit import COMMAND_LINE, log_export
+lazy from ..reporting.analysis import numbers
+lazy from ..reporting.analysis.analyses import file_report
+lazy from ..reporting.analysis.analysis import Choices
+lazy from ..reporting.analysis.dataset import Dataset
+lazy from ..reporting.analysis.document import Document, as_text
+lazy from ..reporting.analysis.layout import document
+lazy from ..reporting.analysis.page import as_page
+lazy from ..reporting.analysis.report import analyse
+lazy from ..reporting.analysis.sources import from_database, from_folder
+lazy from ..reporting.quotas import participant_counts
+lazy from ..simulation.power import plan as planning
+lazy from ..spreadsheet import offering_the_sheet_option, read_file
+lazy from ..store.migrate import existing_database
+lazy from ..store.studies import find_study, load_study
+lazy from ..studies.settings import parse_settings
+lazy from ..studies.trying import with_settings_tried
+lazy from ..typed_numbers import read_number
 
 _OUT = click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write one HTML file, with figures.")
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 
 
 def _deliver(results: Any, document: Callable[[Any], Document], out: Path | None, as_json: bool) -> None:
-    from ..reporting.analysis import numbers
-    from ..reporting.analysis.document import as_text
-
     if out:
-        from ..reporting.analysis.page import as_page
-
         out.write_text(as_page(document(results)), encoding="utf-8")
         click.echo(f"Wrote {out}.", err=as_json)
     if as_json:
@@ -61,13 +71,6 @@ def analyze(
     A file is CSV or Excel, with a row for each trial. The manual lists its columns.
     """
     tune_process()
-    from ..errors import Refusal
-    from ..reporting.analysis.analyses import file_report
-    from ..reporting.analysis.analysis import Choices
-    from ..reporting.analysis.layout import document
-    from ..reporting.analysis.report import analyse
-    from ..spreadsheet import offering_the_sheet_option, read_file
-
     path, choices = Path(source), Choices(seed, options)
     if path.suffix == ".zip":
         raise Refusal(f"Unzip {source}, and give its folder.")
@@ -86,9 +89,6 @@ def analyze(
 
 
 def _dataset(source: str, data: str | None) -> Dataset:
-    from ..errors import Refusal
-    from ..reporting.analysis.sources import from_database, from_folder
-
     folder = Path(source)
     if folder.name != source or (folder / "settings.json").exists():
         dataset = from_folder(folder)
@@ -97,11 +97,6 @@ def _dataset(source: str, data: str | None) -> Dataset:
         if folder.name == source:
             click.echo(f"Reading the export in the folder {source}, and not the database.", err=True)
         return dataset
-
-    from ..collection.audit import COMMAND_LINE, log_export
-    from ..reporting.quotas import participant_counts
-    from ..store.migrate import existing_database
-    from ..store.studies import find_study
 
     database, data = existing_database(), data or "real"
     with database.read() as connection:
@@ -143,18 +138,9 @@ def plan(
 ) -> None:
     """Simulate the design of the study SLUG: what can be recovered, and from how many people."""
     tune_process()
-    from ..errors import Refusal
-    from ..simulation.power import plan as planning
-    from ..studies.settings import parse_settings
-    from ..studies.trying import with_settings_tried
-    from ..typed_numbers import read_number
-
     if bool(slug) == bool(preset):
         raise Refusal("Give either a study or --preset.")
     if slug:
-        from ..store.migrate import existing_database
-        from ..store.studies import load_study
-
         settings = load_study(database := existing_database(), slug).settings
         database.engine.dispose()
     else:

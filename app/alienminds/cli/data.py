@@ -6,6 +6,14 @@ import click
 
 from ..store.data_kinds import DATA_KINDS
 from .shared import echo_notes, other_kinds, set_option, tune_process
+lazy from ..bayes.models.model import ModelFailed
+lazy from ..collection.audit import COMMAND_LINE, log_export
+lazy from ..notes import gathering_notes
+lazy from ..reporting.exports.psychds import write_folder
+lazy from ..reporting.quotas import participant_counts
+lazy from ..simulation import simulate as bots
+lazy from ..store.migrate import existing_database
+lazy from ..store.studies import find_study
 
 
 @click.command()
@@ -30,11 +38,6 @@ def simulate(
     concurrency: int,
 ) -> None:
     """Have bots take part in the study SLUG. Their data is marked as simulated."""
-    from ..bayes.models.model import ModelFailed
-    from ..notes import gathering_notes
-    from ..simulation import simulate as bots
-    from ..store.migrate import existing_database
-
     database = existing_database()
     try:
         with gathering_notes() as notes:
@@ -53,12 +56,6 @@ def simulate(
 def export(slug: str, out: Path, data: str, tables: tuple[str, ...]) -> None:
     """Write the responses and model predictions of the study SLUG as a Psych-DS folder."""
     tune_process()
-    from ..collection.audit import COMMAND_LINE, log_export
-    from ..reporting.exports.psychds import write_folder
-    from ..reporting.quotas import participant_counts
-    from ..store.migrate import existing_database
-    from ..store.studies import find_study
-
     database = existing_database()
     with database.read() as connection:
         study = find_study(connection, slug)

@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint
 import click
 
 from .. import entry_points
+lazy from ..registry import load_plugins
 
 COMMANDS_GROUP = "alienminds.commands"
 """Each entry point names a click command. They are apart from the plugins so that --help loads none of those."""
@@ -53,8 +54,6 @@ def command_of(point: EntryPoint) -> click.Command:
 @click.command()
 def plugins() -> None:
     """List the plugins and what each provides. Fail if any could not be loaded."""
-    from ..registry import load_plugins
-
     found = load_plugins()
     for plugin in found:
         state = "failed" if plugin.failure else "loaded"

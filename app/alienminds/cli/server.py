@@ -11,6 +11,16 @@ import click
 from click.core import ParameterSource
 
 from .shared import progress_bar
+lazy from ..collection.accounts import invite
+lazy from ..collection.audit import COMMAND_LINE, log_alone
+lazy from ..readiness import check_readiness
+lazy from ..simulation.remote import server_address
+lazy from ..store import backups
+lazy from ..store.backups import back_up
+lazy from ..store.logged import Logged
+lazy from ..store.migrate import existing_database, open_database, stored_database
+lazy from ..web import waitress_server
+lazy from ..web.server import Server
 
 
 def _from_environment(
@@ -36,13 +46,9 @@ def serve(host: str | None, port: int, workers: int) -> None:
         reason = str(error.strerror).partition(" (")[0]
         raise click.ClickException(f"Cannot listen on {host}:{port}: {reason}. Try another --port or --host.") from None
     if sys.platform != "win32" and hasattr(os, "fork"):
-        from ..web.server import Server
-
         listener.close()
         Server(host, port, workers).run()
     else:
-        from ..web import waitress_server
-
         waitress_server.serve(listener)
 
 
@@ -51,10 +57,6 @@ def serve(host: str | None, port: int, workers: int) -> None:
 @click.option("--url", envvar="ALIENMINDS_URL", show_envvar=True, help="The running server's public address.")
 def ready(slug: str, url: str | None) -> None:
     """Check whether the study SLUG is ready to recruit. A bot takes part through the server, as a preview."""
-    from ..readiness import check_readiness
-    from ..simulation.remote import server_address
-    from ..store.migrate import existing_database
-
     checks = check_readiness(existing_database().url, slug, url and server_address(url))
     for title, passed, finding in checks:
         click.echo(f"{'passed' if passed else 'FAILED'}  {title}: {finding}")
@@ -66,10 +68,6 @@ def ready(slug: str, url: str | None) -> None:
 @click.argument("name")
 def reset_password(name: str) -> None:
     """Print a one-time link that sets a new password for the account NAME."""
-    from ..collection.accounts import invite
-    from ..collection.audit import COMMAND_LINE
-    from ..store.migrate import existing_database
-
     click.echo(f"Open this on your server: /admin/join/{invite(existing_database(), COMMAND_LINE, reset=name)}")
 
 
@@ -77,11 +75,6 @@ def reset_password(name: str) -> None:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Copy the whole database to FILE. The server may keep running."""
-    from ..collection.audit import COMMAND_LINE, log_alone
-    from ..store.backups import back_up
-    from ..store.logged import Logged
-    from ..store.migrate import stored_database
-
     with progress_bar("Backing up", None):
         back_up(database := stored_database(), file)
     log_alone(database, COMMAND_LINE, Logged.BACKED_UP)
@@ -92,9 +85,6 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from the backup FILE."""
-    from ..store import backups
-    from ..store.migrate import open_database
-
     with progress_bar("Restoring", backups.responses_in(file)) as progress:
         backups.restore(open_database(), file, progress)
     click.echo(f"Restored {file}.")

@@ -6,6 +6,13 @@ from typing import BinaryIO
 import click
 
 from .shared import echo_notes, set_option
+lazy from ..collection.audit import COMMAND_LINE
+lazy from ..collection.studies import create_study, set_state
+lazy from ..notes import gathering_notes
+lazy from ..store.migrate import existing_database, open_database
+lazy from ..studies.files import with_changes
+lazy from ..studies.images.bundles import MAX_BUNDLE_BYTES, in_folder, read_study_file, with_image_files
+lazy from ..studies.notices import change_notices, standing_notices
 
 
 @click.group()
@@ -22,14 +29,6 @@ def create(slug: str, preset: str | None, file: BinaryIO | None, changes: dict[s
     """Create the draft study SLUG."""
     if (preset is None) == (file is None):
         raise click.UsageError("Give either --preset or --from.")
-    from ..collection.audit import COMMAND_LINE
-    from ..collection.studies import create_study
-    from ..notes import gathering_notes
-    from ..store.migrate import open_database
-    from ..studies.files import with_changes
-    from ..studies.images.bundles import MAX_BUNDLE_BYTES, in_folder, read_study_file, with_image_files
-    from ..studies.notices import change_notices, standing_notices
-
     values: dict[str, object] = {"preset": preset}
     if file:
         values = read_study_file(file.read(MAX_BUNDLE_BYTES + 1), in_folder(Path(getattr(file, "name", "")).parent))
@@ -44,10 +43,6 @@ def _add_state_command(verb: str, state: str, summary: str) -> None:
     @study.command(verb, help=summary)
     @click.argument("slug")
     def change(slug: str) -> None:
-        from ..collection.audit import COMMAND_LINE
-        from ..collection.studies import set_state
-        from ..store.migrate import existing_database
-
         set_state(existing_database(), COMMAND_LINE, slug, state)
         click.echo(f"{slug} is {state}. Its link on your server is /s/{slug}")
 

@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 if TYPE_CHECKING:
-    from polars import DataFrame, Series
-
     from .record import Column
 
 Row = dict[str, Any]
-type Values = Sequence[Any] | NDArray[Any] | Series
+type Values = Sequence[Any] | NDArray[Any] | pl.Series
 Frame = dict[str, Values]
 """Each column's values, by its name. A column that is left out, None, NaN and the empty text all mean no value."""
 Tables = dict[str, Frame]
-type DataFrames = dict[str, DataFrame]
+type DataFrames = dict[str, pl.DataFrame]
 
 
 def frame_of(rows: Sequence[Row]) -> Frame:
@@ -28,8 +27,6 @@ def frame_of(rows: Sequence[Row]) -> Frame:
 
 def joined(frames: Iterable[Mapping[str, Values]], *by: str) -> Frame:
     """One frame, in the order of the columns `by`. Rows that tie keep their order."""
-    import polars as pl
-
     parts = [pl.DataFrame([_series(*column) for column in frame.items()]) for frame in frames]
     if not (parts := [part for part in parts if part.height]):
         return {}
@@ -37,10 +34,8 @@ def joined(frames: Iterable[Mapping[str, Values]], *by: str) -> Frame:
     return dict((whole if len(parts) == 1 else whole.sort(list(by), maintain_order=True)).to_dict())
 
 
-def dataframe(frame: Mapping[str, Values], columns: Iterable[Column]) -> DataFrame:
+def dataframe(frame: Mapping[str, Values], columns: Iterable[Column]) -> pl.DataFrame:
     """Just these columns, with null for no value. Numbers keep the type that they came in, so none is rounded."""
-    import polars as pl
-
     types = {"integer": pl.Int64, "number": pl.Float64, "string": pl.String}
     height = len(next(iter(frame.values()), ()))
     found = []
@@ -50,9 +45,7 @@ def dataframe(frame: Mapping[str, Values], columns: Iterable[Column]) -> DataFra
     return pl.DataFrame(found)
 
 
-def _series(name: str, values: Values) -> Series:
-    import polars as pl
-
+def _series(name: str, values: Values) -> pl.Series:
     if isinstance(values, pl.Series):
         return values.alias(name)
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":

@@ -1,7 +1,7 @@
 """The reports that the dashboard has a job work out.
 
 A job's process imports this module, so it stands apart from the pages and is spared Flask. The web workers import it
-too, so each function loads the analyses, and with them scipy, only when it runs.
+too, so the analyses, and with them scipy, are imported lazily.
 """
 
 from collections.abc import Mapping
@@ -9,12 +9,11 @@ from collections.abc import Mapping
 from ..store.database import database_of_a_job
 from ..store.studies import find_study
 from .kept_reports import ReportKeeper
+lazy from .analysis import analyses, analysis, layout, numbers, page, report, sources
 
 
 def report_sections(database_url: str, slug: str, data: str, asked_at: float) -> str:
     """For the Report tab. They are kept for the next time that it is opened."""
-    from .analysis import analysis, layout, page, report, sources
-
     with database_of_a_job(database_url) as stored:
         with stored.read() as connection:
             study = find_study(connection, slug)
@@ -27,8 +26,6 @@ def report_sections(database_url: str, slug: str, data: str, asked_at: float) ->
 
 def file_report(name: str, content: bytes, sheet: str | None, changes: Mapping[str, str], form: str) -> str:
     """`form` is `html`, `json`, or else sections for the page."""
-    from .analysis import analyses, analysis, layout, numbers, page
-
     results = analyses.file_report()(name, content, sheet, changes, analysis.Choices())
     if form == "json":
         return numbers.as_json(results)

@@ -1,6 +1,8 @@
 """Run Alembic inside the caller's transaction. It is slow to load, so it is imported only when it is needed."""
 
 from sqlalchemy import Connection, inspect
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from ..errors import Refusal
 from ..resources import ROOT
@@ -27,9 +29,6 @@ def is_current(connection: Connection) -> bool:
 def upgrade(connection: Connection, revision: str = "head") -> None:
     if is_current(connection):
         return
-    from alembic import command
-    from alembic.config import Config
-
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
 
 from ..engine.frames import DataFrames, Frame, dataframe, joined
 from ..engine.phase import Wanted
@@ -12,9 +13,6 @@ from ..engine.task import Task
 from .courses import Showing
 from .parts import Part, Segment
 from .scoring import PAID_BLOCK
-
-if TYPE_CHECKING:
-    from polars import DataFrame
 
 Columns = dict[str, tuple[Column, ...]]
 
@@ -162,10 +160,9 @@ def read_tables(
 
 
 def _in_the_visit(
-    rows: DataFrame, segment: Segment, blocks_before: dict[int, int], paid: dict[int, int | None], names: set[str]
-) -> DataFrame:
+    rows: pl.DataFrame, segment: Segment, blocks_before: dict[int, int], paid: dict[int, int | None], names: set[str]
+) -> pl.DataFrame:
     """A segment's rows, with their blocks counted on and the wanted columns that say where they belong."""
-    import polars as pl
 
     def by_participant(values: Mapping[int, int | None]) -> pl.Expr:
         return pl.col(PARTICIPANT.name).replace_strict(values, return_dtype=pl.Int64)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
-from ..engine.images import image_name
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.token import Token
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+from ..engine.images import image_name
 
 MOST_BRACKETS = 1000
 MOST_CELLS = 10_000
@@ -22,8 +21,6 @@ _MOST_NESTING = 20
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt  # Here, as most commands show no page.
-
     parser = MarkdownIt("js-default", {"maxNesting": _MOST_NESTING})
     parser.add_render_rule("image", _image_tag)
     return parser

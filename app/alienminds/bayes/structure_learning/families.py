@@ -4,6 +4,7 @@ from math import comb
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.special import gammaln
 
 from ..inference.world import read_trials
 from ..mechanisms.interventions import fixed_set, read_zapped
@@ -44,8 +45,6 @@ def generic_families(words: ArrayLike, zapped: ArrayLike | None) -> Floats:
 
 def dirichlet_terms(tallies: ArrayLike, prior: float | Ints) -> Floats:
     """The sum of log Γ(tally + prior) - log Γ(prior) along the last axis, where each cell has that prior count."""
-    from scipy.special import gammaln  # Slow to load.
-
     return np.asarray((gammaln(np.add(tallies, prior)) - gammaln(prior)).sum(-1))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import chdtrc
 
 from ..numbering import is_worth_a_table, renumbered
 from ..trials import Floats, Ints
@@ -102,8 +103,6 @@ def _chi_squares(tally: _Tally, sizes: Ints, strides: Ints, states: Ints) -> Flo
     Each test has a table in `tally`, of one of the `sizes`. `strides` and `states` are of its two nodes: (2, tests).
     A value that never occurs in a stratum adds no degree of freedom. A test with none at all gives NaN.
     """
-    from scipy.special import chdtrc  # Slow to load.
-
     lengths, cells, observed = tally
     if not len(cells):
         return np.repeat([[np.nan], [0]], len(sizes), 1)

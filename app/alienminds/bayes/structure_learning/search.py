@@ -10,6 +10,8 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csc_array
+lazy from scipy.special import gammaln
 
 from ..node_sets import members
 from ..numbering import renumbered
@@ -60,9 +62,6 @@ class Scores:
         return float(dirichlet_terms(np.bincount(self._cases.cells(own)[0], self._weights[rows]), self._prior(own)))
 
     def _log_tables_with_one_more(self, rows: int, nodes: int) -> Floats:
-        from scipy.sparse import csc_array  # Slow to load.
-        from scipy.special import gammaln
-
         own = members(nodes)
         cell, bound = self._cases.cells(own)
         if bound > 64:

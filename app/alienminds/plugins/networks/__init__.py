@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
+lazy from alienminds import api
+
+lazy from . import presets
+lazy from .task import Zapper
+
 
 def register() -> None:
-    # The imports are here so that the command in this folder can be listed without them.
-    from alienminds import api
-
-    from . import presets
-    from .task import Zapper
-
     api.add_task(
         Zapper, report=f"{__name__}.report.analysis:ZapperAnalysis", planner=f"{__name__}.power.section:PLANNER"
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
+lazy import polars as pl
 
 from alienminds import bayes
 from alienminds.bayes.inference.history import History, in_parts
@@ -140,8 +141,6 @@ def keys(blocks: Sequence[Block]) -> Frame:
 
 def trial_frame(blocks: Sequence[Block], shown: Sequence[Column]) -> Frame:
     """The columns from `participant` to the words or states."""
-    import polars as pl  # A worker that only serves participants never loads it.
-
     lengths = np.array([len(block.shown) for block in blocks], np.intp)
     lines = pl.Series(list(chain.from_iterable(block.shown for block in blocks)), dtype=pl.String)
     # A hidden node's cell is empty, and so are the last cells of a block with fewer nodes.

@@ -7,6 +7,9 @@ import click
 from alienminds.cli.shared import seed_option, set_option, tune_process
 from alienminds.progress import stage
 
+lazy from .files import predictions
+lazy from .files import trials as trial_files
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -35,9 +38,6 @@ def predict(
     A column first_answer or response adds the two test models.
     """
     tune_process()
-    from .files import predictions
-    from .files import trials as trial_files
-
     with stage("Reading the file"):
         blocks = trial_files.read_blocks(file, sheet, changes)
     click.echo("\n".join(predictions.predict(blocks, out, changes, learner, tables, seed)))

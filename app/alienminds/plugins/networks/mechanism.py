@@ -20,6 +20,7 @@ from alienminds.spreadsheet import SheetRow
 from alienminds.typed_numbers import TypedNumbers
 
 from .files import cells
+lazy from .mechanism_checks import check_mechanism  # It needs the task, which needs this module.
 
 
 class FreelyTested(Process, Protocol):
@@ -233,8 +234,6 @@ MECHANISMS = Catalogue[type[Mechanism]]("mechanism")
 
 def add_mechanism(mechanism: type[Mechanism]) -> None:
     """For a plugin's `register`. Whatever would break the studies of other mechanisms is refused here."""
-    from .mechanism_checks import check_mechanism  # It needs the task, which needs this module.
-
     check_mechanism(mechanism)
     MECHANISMS.add(mechanism.name, mechanism)
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import permutations
 
 import numpy as np
+lazy import polars as pl
 
 from alienminds import bayes
 from alienminds.bayes.graphs.networks import LETTERS
@@ -115,8 +116,6 @@ def model_tables(blocks: Sequence[Block], wanted: Collection[str]) -> Tables:
 
     It can also give `scores`, which has the columns `SCORES` and a row for each block.
     """
-    import polars as pl
-
     makers = {"beliefs": _beliefs, "all_posteriors": _all_posteriors, "zaps": _zaps}
     parts: dict[str, list[Frame]] = {name: [] for name in ("posteriors", *makers) if name in wanted}
     scores = {name: np.full(len(blocks), np.nan) for name in SCORES if "scores" in wanted}
@@ -165,8 +164,6 @@ def _scores(batch: Batch) -> Frame:
 
 def _texts(texts: Sequence[str], indices: Ints) -> Values:
     """A long column of few texts. Made from Python's strings one by one, it would take longer than the models do."""
-    import polars as pl
-
     return pl.Series(texts, dtype=pl.String).gather(indices)
 
 

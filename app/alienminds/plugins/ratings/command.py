@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ...cli.shared import echo_notes
+lazy from .scored_tables import score_file
 
 
 @click.command()
@@ -15,8 +16,6 @@ def contingency(file: Path, sheet: str | None) -> None:
 
     It needs the columns a, b, c and d, or else with_cause and without_cause.
     """
-    from .scored_tables import score_file
-
     with click.open_file("-", "w", encoding="utf-8") as out:
         notes = score_file(file, out, sheet)
     echo_notes(notes)

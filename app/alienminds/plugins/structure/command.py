@@ -6,6 +6,8 @@ import click
 
 from alienminds.cli.shared import seed_option, set_option, tune_process
 
+lazy from .results import learn_from_file
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -39,6 +41,4 @@ def learn(
     Variables can have any names and labels, and an empty cell is missing. It writes links.csv and a picture.
     """
     tune_process()
-    from .results import learn_from_file
-
     click.echo("\n".join(learn_from_file(file, out, method, intervened, ignored, changes, sheet, seed)))

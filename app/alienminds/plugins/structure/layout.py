@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import isotonic_regression
 
 from alienminds.bayes.graphs.networks import Link
 
@@ -75,8 +76,6 @@ def _ordered(row: list[int], neighbours: list[list[int]], rng: np.random.Generat
 
 def _spread(rows: list[list[int]], neighbours: list[list[int]], widths: list[float]) -> list[float]:
     """Each point goes as near to the middle of its neighbours as the order of its row allows."""
-    from scipy.optimize import isotonic_regression
-
     x = np.zeros(len(widths))
     for points in (rows + rows[::-1]) * 20:
         own = np.take(widths, points)

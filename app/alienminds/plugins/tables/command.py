@@ -5,6 +5,10 @@ from pathlib import Path
 import click
 
 from alienminds.errors import Refusal
+lazy from alienminds.bayes.tables.reading import read_network
+lazy from alienminds.bayes.tables.variables import OFF_AND_ON
+lazy from alienminds.spreadsheet import read_file
+lazy from alienminds.studies.files import read_toml
 
 
 def _levels(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -29,11 +33,6 @@ def query(file: Path, variable: str, given: dict[str, str], do: dict[str, str]) 
 
     For a variable with named levels, it prints a line for each.
     """
-    from alienminds.bayes.tables.reading import read_network
-    from alienminds.bayes.tables.variables import OFF_AND_ON
-    from alienminds.spreadsheet import read_file
-    from alienminds.studies.files import read_toml
-
     try:
         network = read_network(read_toml(read_file(file)))
         chances = network.query(variable, given, do)

@@ -3,18 +3,21 @@
 import io
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib import style
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.backends.backend_svg import FigureCanvasSVG
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.layout_engine import ConstrainedLayoutEngine
+lazy from matplotlib.patheffects import Normal
+lazy from matplotlib.text import Text
 
 from ...bayes.trials import Floats
 from ...engine.run import Json
 from .document import Chart
 from .numbers import uncapitalised
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 WIDTH = 7.0
 """Inches: two columns of a journal."""
@@ -54,13 +57,6 @@ _STYLE: dict[Any, Any] = {
 
 def render(chart: Chart, stamp: str) -> dict[str, bytes]:
     """The SVG and the PDF. Neither holds a date, so the same results give the same bytes."""
-    from matplotlib import style
-    from matplotlib.backends.backend_svg import FigureCanvasSVG
-    from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-    from matplotlib.patheffects import Normal
-    from matplotlib.text import Text
-
     svg, pdf = io.BytesIO(), io.BytesIO()
     with style.context(["default", _STYLE]):
         # The bottom strip is kept for the stamp.

@@ -15,6 +15,8 @@ from ...store.studies import Study, read_study
 from ...studies.part_tables import Columns
 from .psychds import write_folder
 from .tables import private_columns, public_columns, settings_of, table_batches, tasks_of
+lazy from ..analysis.files import write_report  # The server's workers never load scipy or polars.
+lazy from .workbook import write_workbook
 
 
 def _dataset(connection: Connection, study: Study, data: str, path: Path) -> None:
@@ -26,8 +28,6 @@ def _dataset(connection: Connection, study: Study, data: str, path: Path) -> Non
 
 
 def _workbook(connection: Connection, study: Study, data: str, path: Path, columns: Columns) -> None:
-    from .workbook import write_workbook  # Here, so that the server's workers never load polars.
-
     write_workbook(path, columns, table_batches(connection, study, data, columns))
 
 
@@ -49,8 +49,6 @@ def _private_json(connection: Connection, study: Study, data: str, path: Path) -
 
 
 def _report(connection: Connection, study: Study, data: str, path: Path) -> None:
-    from ..analysis.files import write_report  # Here, so that the server's workers never load scipy.
-
     write_report(connection, study, data, path)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+lazy from jinja2 import StrictUndefined, Template
+
 from ...engine.run import Json
 from ...resources import ROOT
 from ...studies.condition import Condition
@@ -16,8 +18,6 @@ def r_script(columns: Columns, participants_file: str, blocks_file: str, version
     conditions = conditions_of(versions)
     if not columns.keys() >= {"participants", "blocks"} or not (models := list(_models(conditions))):
         return None
-    from jinja2 import StrictUndefined, Template  # An export of one table is spared the import.
-
     source = (ROOT / "templates" / "report" / "analysis.R").read_text(encoding="utf-8")
     template: Template = Template(source, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
     return template.render(

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 from ...engine.run import Json
 from ...studies.settings import parse_settings
+lazy from ...reporting.analysis import page
+lazy from . import plan
 
 
 def plan_sections(name: str, values: Json, participants: int, learners: Mapping[str, str], effect_size: float) -> str:
-    from ...reporting.analysis import page
-    from . import plan
-
     results = plan.plan(name, parse_settings(values), participants, learners, effect_size)
     return page.as_fragment(plan.document(results))

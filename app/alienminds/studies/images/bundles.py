@@ -12,6 +12,7 @@ from ...errors import Faults, Invalid, Refusal
 from ..files import MAX_FILE_BYTES, read_toml, write_toml
 from ..settings import Settings
 from .references import FROM_A_PLUGIN, MAX_IMAGE_BYTES, MAX_IMAGES, STORED_FILE, CleanImage
+lazy from .cleaning import clean_image
 
 MAX_BUNDLE_BYTES = 100_000_000
 """For a zip file, and for the images that are uploaded or unpacked at once."""
@@ -22,8 +23,6 @@ Reader = Callable[[str], bytes | None]
 
 def cleaned(files: Iterable[tuple[str, bytes]]) -> dict[str, CleanImage]:
     """Each file comes with the key under which to report its fault."""
-    from .cleaning import clean_image  # Here, as few commands and no participant's request need Pillow.
-
     images, faults, total = {}, Faults(), 0
     for key, content in files:
         if (total := total + len(content)) > MAX_BUNDLE_BYTES:
