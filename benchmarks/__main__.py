@@ -6,6 +6,8 @@ from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 
+from benchmarks.peers import make_pgmpy_importable
+
 NAMES = (
     "models",
     "fits",
@@ -24,6 +26,7 @@ NAMES = (
     "queries",
     "reasoning",
 )
+BESIDE_PGMPY = {"models", "learners", "structure", "queries"}
 
 chosen = list(takewhile(lambda word: not word.startswith("-"), sys.argv[1:]))
 options = sys.argv[1 + len(chosen) :]
@@ -32,6 +35,8 @@ if unknown := set(chosen) - set(NAMES):
 if options and chosen not in (["features"], ["released"]):
     sys.exit("Only features and released take options, one at a time. See python -m benchmarks NAME --help.")
 compile_dir(Path(__file__).parents[1] / "app", quiet=1)  # As installing does, and as the peers are.
+if BESIDE_PGMPY.intersection(chosen or NAMES):
+    make_pgmpy_importable()
 for name in chosen or NAMES:
     print(f"\n## {name}", flush=True)
     import_module(f"benchmarks.{name}").main(*options)

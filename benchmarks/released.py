@@ -20,6 +20,7 @@ import psutil
 
 from benchmarks.interfaces import write_trials
 from benchmarks.measuring import Cost, command, print_table, timed, with_memory
+from benchmarks.peers import FOLDER
 from benchmarks.setting import serving
 from tests.support.helpers import PASSWORD
 from tests.support.processes import COMMAND
@@ -75,7 +76,7 @@ CHECKOUT = Side("This checkout", COMMAND, {})
 
 def installed_release():
     """It runs on this environment's libraries, so that only our own code differs."""
-    folder = ROOT / ".peers" / COMMIT
+    folder = FOLDER / COMMIT
     if not (folder / "done").exists():
         with tempfile.TemporaryDirectory() as drafts:
             archive = Path(drafts, "release.tar.gz")

@@ -1,4 +1,4 @@
-"""The peers, each in a virtual environment of its own under .peers, and each on loopback only."""
+"""The peers, each installed in a folder of its own under .peers. The servers listen on loopback only."""
 
 import os
 import signal
@@ -9,6 +9,9 @@ from pathlib import Path
 
 from tests.support.processes import wait_for_port
 
+FOLDER = Path(__file__).parents[2] / ".peers"
+_PYTHON = {"otree": "python3.14", "psiturk": "python3.11"}
+"""The newest on which each runs."""
 _PACKAGES = {
     "otree": ["otree==6.0.15", "psycopg2-binary"],
     "psiturk": ["psiturk==3.3.1", "cryptography==37.0.4", "setuptools==69.5.1", "psycopg2-binary"],
@@ -17,12 +20,22 @@ _PACKAGES = {
 
 def installed(peer):
     """The `bin` folder of the peer's environment."""
-    folder = Path(__file__).parents[2] / ".peers" / peer
+    folder = FOLDER / peer
     if not (folder / "done").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([_PYTHON[peer], "-m", "venv", "--clear", folder], check=True)
         subprocess.run([folder / "bin/pip", "install", "--quiet", *_PACKAGES[peer]], check=True)
         (folder / "done").touch()
     return folder / "bin"
+
+
+def make_pgmpy_importable():
+    """It runs in our process, on our numpy. It is pure Python, but does not yet declare that it runs on Python 3.15."""
+    folder = FOLDER / "pgmpy"
+    if not (folder / "done").exists():
+        options = "--quiet", "--ignore-requires-python", "--upgrade", "--target", folder
+        subprocess.run([sys.executable, "-m", "pip", "install", *options, "pgmpy==1.1.2"], check=True)
+        (folder / "done").touch()
+    sys.path.append(str(folder))
 
 
 @contextmanager
