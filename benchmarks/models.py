@@ -5,8 +5,8 @@ import time
 from itertools import product
 
 import numpy as np
-from pgmpy.factors.discrete import TabularCPD
-from pgmpy.models import DiscreteBayesianNetwork
+lazy from pgmpy.factors.discrete import TabularCPD
+lazy from pgmpy.models import DiscreteBayesianNetwork
 
 from alienminds import bayes
 from alienminds.bayes.models.choice import PAPER_MODELS
