@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from itertools import chain
 from statistics import median
 
 from alienminds.store.database import Database
@@ -76,4 +77,4 @@ def main():
         "Bare Flask insert": _peer(bare.measure),
     }
     header = ["Server", *(f"{kind}, {count} at once" for kind in DATABASES for count in CLIENTS)]
-    print_table(header, [*_rows(close, ROUNDS), *_rows(others, 1)])
+    print_table(header, chain(_rows(close, ROUNDS), _rows(others, 1)))

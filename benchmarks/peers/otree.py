@@ -84,7 +84,10 @@ def export(folder, participants, rounds, runs):
 def measure(app, folder, url, count, timed):
     async def run(port):
         kind = {"pages": Pages, "live": Live}[app]
-        return await timed([await kind(port).open(path) for path in await start_paths(port, app, count)])
+        clients = [await kind(port).open(path) for path in await start_paths(port, app, count)]
+        for client in clients:
+            client.close()  # The first may have been idle for so long that the server has dropped them.
+        return await timed(clients)
 
     with serving(folder, url, rounds=400 // count + 1) as port:
         return asyncio.run(run(port))
