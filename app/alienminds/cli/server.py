@@ -20,7 +20,9 @@ lazy from ..store.backups import back_up
 lazy from ..store.logged import Logged
 lazy from ..store.migrate import existing_database, open_database, stored_database
 lazy from ..web import waitress_server
-lazy from ..web.server import Server
+
+if sys.platform != "win32":
+    lazy from ..web.server import Server
 
 
 def _from_environment(
