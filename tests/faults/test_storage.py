@@ -297,7 +297,9 @@ def test_a_stopped_export_leaves_nothing(sqlite, tmp_path, stop):
     create_study(sqlite, "test", "s", {"preset": "exp1"})
     simulate(sqlite, "s", 60, "random", {}, seed=0)
     out = tmp_path / "new" / "out"
-    with subprocess.Popen([COMMAND, "export", "s", "--data", "simulated", "--out", out]) as export:
+    command = [COMMAND, "export", "s", "--data", "simulated", "--out", out]
+    # If the tests run under nohup, the command would inherit that SIGHUP is ignored.
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)) as export:
         while not list(out.glob(".unfinished-*/data/*")):
             assert export.poll() is None
             time.sleep(0.001)
