@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.client import Connection
@@ -22,7 +23,12 @@ class Worker(Connection):
         self.trials = self.trials[: len(self.trials) % 160]
         trial = {"answer": "B>A B>C", "rt_ms": 812.5}
         self.trials.append({"uniqueid": self.id, "current_trial": len(self.trials), "dateTime": 0, "trialdata": trial})
-        return await self.json("PUT", f"/sync/{self.id}", {"currenttrial": len(self.trials), "data": self.trials})
+        save = partial(self.json, "PUT", f"/sync/{self.id}", {"currenttrial": len(self.trials), "data": self.trials})
+        try:
+            return await save()
+        except ConnectionResetError, asyncio.IncompleteReadError:
+            self.close()  # A browser, too, sends a request again if the server has dropped a kept connection.
+            return await save()
 
 
 def measure(workers, folder, url, count, timed):
