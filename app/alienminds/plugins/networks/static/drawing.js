@@ -82,9 +82,11 @@ export function drawing({ block, nodes }, candidates, { draft, previous = "", tr
 			toggle(link);
 			handles[letters.indexOf(link[0])].focus();
 		};
-		const name = plain("draw_remove", label(link));
 		// A ring may have ten arrows, which in words would push Submit off the screen.
-		const text = ring ? [verbatim(link.split(">").map(nameOf).join(" → "))] : describeLink(link, nodes);
+		const arrow = link.split(">").map(nameOf).join(" → ");
+		const text = ring ? [verbatim(arrow)] : describeLink(link, nodes);
+		// Voice control finds a button by what it shows.
+		const name = plain("draw_remove", label(link)) + (ring ? `, ${arrow}` : "");
 		return h("button", { type: "button", class: "small", "aria-label": name, click }, ...text);
 	}
 

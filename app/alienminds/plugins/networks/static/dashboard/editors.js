@@ -59,9 +59,11 @@ function enhance(field) {
 	/** @type {(title: string, row: number, column: number, typed: string) => HTMLElement} */
 	function picture(title, row, column, typed) {
 		const { spelling, fault } = readings.get(typed) ?? {};
-		const shown = spelling ? compact(spelling, nodesFor(linksOf(spelling)), true) : h("span", {}, "Not a network");
+		const refusal = "Not a network";
+		const shown = spelling ? compact(spelling, nodesFor(linksOf(spelling)), true) : h("span", {}, refusal);
+		const name = `${title}: ${typed}${spelling ? "" : `. ${refusal}`}`;
 		const click = () => draw(title, row, column);
-		const facts = { type: "button", value: `${row}.${column}`, "aria-label": `${title}: ${typed}`, click };
+		const facts = { type: "button", value: `${row}.${column}`, "aria-label": name, click };
 		return h("button", { ...facts, class: spelling ? "picture" : "picture danger", title: fault }, shown);
 	}
 
